@@ -1,0 +1,106 @@
+package proc
+
+import (
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// An Env is the variables and the current folder of one run. Check files may
+// change both, and commands see the changes; the process's own stay as they
+// are, so that runs can share a process. It is safe for concurrent use.
+type Env struct {
+	mu   sync.RWMutex
+	vars map[string]string
+	dir  string
+}
+
+// NewEnv returns an Env of KEY=VALUE entries, the last of a key winning, in
+// the process's current folder.
+func NewEnv(entries []string) *Env {
+	dir, err := os.Getwd()
+	if err != nil {
+		dir = "/" // The folder was removed, so no relative path could resolve in it.
+	}
+	env := &Env{dir: dir}
+	env.Replace(entries)
+	return env
+}
+
+// Lookup returns a variable and whether it is set.
+func (e *Env) Lookup(key string) (string, bool) {
+	e.mu.RLock()
+	defer e.mu.RUnlock()
+	value, ok := e.vars[key]
+	return value, ok
+}
+
+// Get returns a variable, or "" when it is not set.
+func (e *Env) Get(key string) string {
+	value, _ := e.Lookup(key)
+	return value
+}
+
+// Set sets a variable.
+func (e *Env) Set(key, value string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.vars[key] = value
+}
+
+// Unset removes a variable.
+func (e *Env) Unset(key string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	delete(e.vars, key)
+}
+
+// Replace makes KEY=VALUE entries the only variables.
+func (e *Env) Replace(entries []string) {
+	vars := make(map[string]string, len(entries))
+	for _, entry := range entries {
+		if key, value, ok := strings.Cut(entry, "="); ok {
+			vars[key] = value
+		}
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.vars = vars
+}
+
+// List returns the variables as sorted KEY=VALUE entries. It is never nil,
+// which os/exec would take for the process's own variables.
+func (e *Env) List() []string {
+	e.mu.RLock()
+	defer e.mu.RUnlock()
+	entries := make([]string, 0, len(e.vars))
+	for _, key := range slices.Sorted(maps.Keys(e.vars)) {
+		entries = append(entries, key+"="+e.vars[key])
+	}
+	return entries
+}
+
+// Dir returns the current folder, which is absolute.
+func (e *Env) Dir() string {
+	e.mu.RLock()
+	defer e.mu.RUnlock()
+	return e.dir
+}
+
+// SetDir changes the current folder to an absolute path.
+func (e *Env) SetDir(dir string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.dir = dir
+}
+
+// Abs starts a relative path at the current folder. It does not clean the
+// path: "link/.." is for the kernel to resolve.
+func (e *Env) Abs(path string) string {
+	if strings.HasPrefix(path, "/") {
+		return path
+	}
+	return strings.TrimSuffix(e.Dir(), "/") + "/" + path
+}
