@@ -1,0 +1,141 @@
+package workspace
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+// CheckRead decides whether an absolute path may be read or listed. It does
+// not apply the maps. Its error matches [fs.ErrPermission], and is given for
+//
+//   - a path that a link of the workspace leads into the suite, the output
+//     folder or /proc, unless the path as written is in there already;
+//   - a FIFO, socket or device in the workspace or behind one of its links.
+//
+// Other trouble, such as a missing file, is for the read itself to meet.
+func (w *Workspace) CheckRead(abs string) error {
+	r := w.follow(abs)
+	if err := w.checkLinks(abs, abs, r); err != nil {
+		return err
+	}
+	if r.err != nil || r.info.IsDir() || r.info.Mode().IsRegular() {
+		return nil
+	}
+	if r.firstLink != "" || w.holds(r.target) {
+		return refuseSpecial(abs, r.info.Mode())
+	}
+	return nil
+}
+
+// A route is where the kernel takes a path.
+type route struct {
+	target    string      // free of links; as far as it got, and then as written, when err is set
+	info      fs.FileInfo // of the target
+	err       error
+	firstLink string // the first link of the workspace on the way, if any
+	viaProc   bool   // after that link, the way led through /proc
+}
+
+// follow resolves a path one component at a time, to see which links it takes.
+func (w *Workspace) follow(abs string) route {
+	const maxLinks = 40
+	r := route{target: "/"}
+	rest, links := abs, 0
+	for rest != "" && r.err == nil {
+		var name string
+		var isFolder bool
+		name, rest, isFolder = strings.Cut(rest, "/")
+		if name == "" {
+			continue
+		}
+		parent := r.target
+		r.target = filepath.Join(parent, name) // The parent has no links, so ".." is safe to clean.
+		r.viaProc = r.viaProc || r.firstLink != "" && within(r.target, "/proc")
+		r.info, r.err = os.Lstat(r.target)
+		switch {
+		case r.err != nil:
+		case r.info.Mode()&fs.ModeSymlink != 0:
+			if r.firstLink == "" && w.holds(r.target) {
+				r.firstLink = r.target
+			}
+			if links++; links > maxLinks {
+				r.err = syscall.ELOOP
+				break
+			}
+			var to string
+			to, r.err = os.Readlink(r.target)
+			if isFolder {
+				to += "/" + rest
+			}
+			if strings.HasPrefix(to, "/") {
+				parent = "/"
+			}
+			r.target, r.info, rest = parent, nil, to
+		case isFolder && !r.info.IsDir():
+			r.err = syscall.ENOTDIR
+		}
+	}
+	if r.err != nil {
+		r.target = filepath.Join(r.target, rest)
+	} else if r.info == nil {
+		r.info, r.err = os.Lstat(r.target)
+	}
+	return r
+}
+
+// holds reports whether a path, whose folders are free of links, is the
+// submission's: the workspace itself, which it could replace, or anything in it.
+func (w *Workspace) holds(path string) bool {
+	for _, dir := range []string{w.Dir, w.origin} {
+		if dir != "" && (within(path, dir) || within(path, realPath(dir))) {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *Workspace) checkLinks(name, abs string, r route) error {
+	if r.firstLink == "" {
+		return nil
+	}
+	leadsInto := func(dir string) bool {
+		if dir == "" {
+			return false
+		}
+		real := realPath(dir)
+		return within(r.target, real) && !within(r.firstLink, real) && !within(filepath.Clean(abs), dir)
+	}
+	// A workspace that is reached by a link may well lie in the output folder.
+	ownFile := func() bool { return w.holds(r.target) && within(realPath(w.Dir), realPath(w.Output)) }
+	switch {
+	case r.viaProc:
+		return refuse(name, "is refused: a link leads it into /proc")
+	case leadsInto(w.Suite):
+		return refuse(name, "is refused: a link leads it into the suite")
+	case leadsInto(w.Output) && !ownFile():
+		return refuse(name, "is refused: a link leads it into the output folder")
+	}
+	return nil
+}
+
+// realPath is dir without links, or as it is when it does not exist.
+func realPath(dir string) string {
+	if real, err := filepath.EvalSymlinks(dir); err == nil {
+		return real
+	}
+	return dir
+}
+
+func refuseSpecial(name string, mode fs.FileMode) error {
+	kind := "a device"
+	switch {
+	case mode&fs.ModeNamedPipe != 0:
+		kind = "a FIFO"
+	case mode&fs.ModeSocket != 0:
+		kind = "a socket"
+	}
+	return refuse(name, "is "+kind+", not a regular file")
+}
