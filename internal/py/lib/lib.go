@@ -1,0 +1,23 @@
+// Package lib is the part of Python's standard library that runs embedded.
+//
+// A module is a [runtime.ModuleDef]: a static table of functions, classes and
+// values, with the names that CPython has and we lack. A new module is such a
+// table and a row in Modules.
+package lib
+
+import "github.com/rewardkit/rewardkit/internal/py/runtime"
+
+// Modules lists the library, sorted by name.
+var Modules = []*runtime.ModuleDef{
+	runtime.Builtins,
+}
+
+// Lookup returns the module with a full name, such as "os.path", or nil.
+func Lookup(name string) *runtime.ModuleDef {
+	for _, def := range Modules {
+		if def.Name == name {
+			return def
+		}
+	}
+	return nil
+}

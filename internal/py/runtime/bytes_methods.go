@@ -1,0 +1,4 @@
+package runtime
+
+// BytesType is bytes.
+var BytesType = &Type{Name: "bytes"}

@@ -1,0 +1,4 @@
+package runtime
+
+// StrType is str.
+var StrType = &Type{Name: "str"}

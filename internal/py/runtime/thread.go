@@ -1,0 +1,148 @@
+package runtime
+
+import (
+	"context"
+	"io"
+	"sync"
+
+	"go.starlark.net/starlark"
+
+	"github.com/rewardkit/rewardkit/internal/proc"
+)
+
+// A Host is what the threads of one interpreter share. Its lock guards every
+// value: hold it while using a Thread.
+type Host struct {
+	sync.Mutex
+
+	Env    *proc.Env
+	Stderr io.Writer // where print and uncaptured output go
+
+	// CheckRead, if set, is asked before Python code reads the file at an
+	// absolute path. Its error is the read's error.
+	CheckRead func(th *Thread, path string) error
+	// NewPath makes a pathlib.Path, for FromData.
+	NewPath func(path string) Value
+
+	modules map[*ModuleDef]*Module
+	state   map[any]any
+}
+
+// State returns the one *T of the thread's interpreter, which starts as zero.
+// A library module keeps its caches there, under a type of its own.
+func State[T any](th *Thread) *T {
+	host, key := th.Host, (*T)(nil)
+	if state, ok := host.state[key]; ok {
+		return state.(*T)
+	}
+	if host.state == nil {
+		host.state = map[any]any{}
+	}
+	state := new(T)
+	host.state[key] = state
+	return state
+}
+
+// A Thread is one flow of control: the load of a file, or a call of a criterion.
+type Thread struct {
+	*Host
+	Context  context.Context
+	Starlark *starlark.Thread
+
+	// Handling is the exception of the innermost running except block, or nil.
+	Handling *Exception
+	// Resumed, if set, is called when Blocking has taken the lock again.
+	Resumed func()
+
+	frames   int     // Python calls in progress
+	nesting  int     // recursive operations in progress in Go
+	ticks    uint    // calls of Tick
+	printing []Value // containers whose repr is in progress
+	layouts  layoutCache
+}
+
+const (
+	// MaxFrames is Python's default recursion limit.
+	MaxFrames = 1000
+	// maxNesting bounds recursion through nested values, as CPython's limit on C recursion does.
+	maxNesting = 10000
+	threadKey  = "py"
+)
+
+// NewThread returns a thread that stops when ctx does.
+func NewThread(ctx context.Context, host *Host) *Thread {
+	th := &Thread{Host: host, Context: ctx, Starlark: &starlark.Thread{}}
+	th.Starlark.SetLocal(threadKey, th)
+	return th
+}
+
+// ThreadOf returns the Thread whose Starlark field is thread.
+func ThreadOf(thread *starlark.Thread) *Thread { return thread.Local(threadKey).(*Thread) }
+
+// Blocking lets other threads run while wait does. wait must not touch any value.
+func (th *Thread) Blocking(wait func()) {
+	th.Unlock()
+	defer func() {
+		th.Lock()
+		if th.Resumed != nil {
+			th.Resumed()
+		}
+	}()
+	wait()
+}
+
+// Tick returns an error once the thread is cancelled. It is cheap enough for
+// every round of a loop, and looks only now and then.
+func (th *Thread) Tick() error {
+	th.ticks++
+	if th.ticks%1024 != 0 {
+		return nil
+	}
+	return context.Cause(th.Context)
+}
+
+// PushFrame counts a call of a Python function, or raises RecursionError.
+// PopFrame must follow when it succeeds.
+func (th *Thread) PushFrame() error {
+	if th.frames >= MaxFrames {
+		return Errorf(RecursionError, "maximum recursion depth exceeded")
+	}
+	th.frames++
+	return nil
+}
+
+// PopFrame undoes PushFrame.
+func (th *Thread) PopFrame() { th.frames-- }
+
+// Nest counts a level of recursion in Go, or raises RecursionError. Unnest
+// must follow when it succeeds.
+func (th *Thread) Nest() error {
+	if th.nesting >= maxNesting {
+		return Errorf(RecursionError, "maximum recursion depth exceeded")
+	}
+	if err := th.Tick(); err != nil {
+		return err
+	}
+	th.nesting++
+	return nil
+}
+
+// Unnest undoes Nest.
+func (th *Thread) Unnest() { th.nesting-- }
+
+// maxAllocation bounds one string or list, in bytes: Go cannot recover from a
+// failed allocation.
+const maxAllocation = 1 << 31
+
+// CheckSize refuses to make count items of size bytes each when that is too
+// much. A size that no machine has is a MemoryError. One that CPython might
+// manage is unsupported, so that no except clause turns it into another answer.
+func CheckSize(count, size int) error {
+	switch {
+	case count <= 0 || size <= 0 || count <= maxAllocation/size:
+		return nil
+	case count > (1<<40)/size:
+		return NewException(MemoryError)
+	}
+	return Unsupported("a value of more than %d GiB", maxAllocation>>30)
+}
