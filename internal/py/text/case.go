@@ -4,6 +4,8 @@ import (
 	"sort"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/rewardkit/rewardkit/internal/py/data"
 )
 
 // A caseMap maps code points to one case. What it does not list goes by its
@@ -34,7 +36,7 @@ func (m *caseMap) append(out []byte, r rune) []byte {
 			return append(out, m.expansions[i].to...)
 		}
 	}
-	return AppendRune(out, r)
+	return data.AppendRune(out, r)
 }
 
 // Lower is lower.

@@ -3,6 +3,8 @@ package text
 import (
 	"slices"
 	"unicode/utf8"
+
+	"github.com/rewardkit/rewardkit/internal/py/data"
 )
 
 // A class is a set of character properties. The order of the bits is that of
@@ -80,7 +82,7 @@ func IsPrintable(s string) bool { return s == "" || Unicode.all(s, printable) }
 
 // IsIdentifier is str.isidentifier.
 func IsIdentifier(s string) bool {
-	r, _ := DecodeRune(s)
+	r, _ := data.DecodeRune(s)
 	return Unicode.all(s, identifierPart) && Unicode.is(r, identifierStart)
 }
 

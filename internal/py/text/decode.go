@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/rewardkit/rewardkit/internal/py/data"
 )
 
 // ReplaceInvalid is b.decode("utf-8", "replace"). The result is valid UTF-8.
@@ -123,7 +125,7 @@ func (c Codec) repair(out []byte, b string, pos, size int, reason, errors string
 	case "surrogateescape":
 		n := 0
 		for ; n < size && b[pos+n] >= utf8.RuneSelf; n++ {
-			out = AppendRune(out, 0xDC00+rune(b[pos+n]))
+			out = data.AppendRune(out, 0xDC00+rune(b[pos+n]))
 		}
 		if n > 0 {
 			return out, n, nil
@@ -133,7 +135,7 @@ func (c Codec) repair(out []byte, b string, pos, size int, reason, errors string
 			return append(out, b[pos:pos+3]...), 3, nil
 		}
 		if unit := codecs[c].unit; unit > 1 && pos+unit <= len(b) && isSurrogate(c.readUnit(b[pos:])) {
-			return AppendRune(out, c.readUnit(b[pos:])), unit, nil
+			return data.AppendRune(out, c.readUnit(b[pos:])), unit, nil
 		}
 	case "xmlcharrefreplace", "namereplace":
 		return nil, 0, errorf(TypeError, "don't know how to handle UnicodeDecodeError in error callback")

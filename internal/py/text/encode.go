@@ -5,6 +5,8 @@ import (
 	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/rewardkit/rewardkit/internal/py/data"
 )
 
 // Encode is str.encode. It fails with an [EncodeError] for a character that
@@ -15,7 +17,7 @@ func (c Codec) Encode(s, errors string) (string, error) {
 	}
 	out := append(make([]byte, 0, len(s)), codecs[c].bom...)
 	for pos := 0; pos < len(s); {
-		r, size := DecodeRune(s[pos:])
+		r, size := data.DecodeRune(s[pos:])
 		if c.canEncode(r) {
 			out = c.appendChar(out, r)
 			pos += size
@@ -50,7 +52,7 @@ func (c Codec) encodeError(s string, pos int) error {
 	start := Unicode.Len(s[:pos])
 	e := &EncodeError{Encoding: c.errorName(), Object: s, Start: start, End: start}
 	for pos < len(s) {
-		r, size := DecodeRune(s[pos:])
+		r, size := data.DecodeRune(s[pos:])
 		if c.canEncode(r) || codecs[c].unit > 1 && e.End > start {
 			break
 		}
@@ -85,7 +87,7 @@ func (c Codec) canEncode(r rune) bool {
 func (c Codec) appendChar(out []byte, r rune) []byte {
 	switch unit := codecs[c].unit; {
 	case c.WithoutBOM() == UTF8:
-		return AppendRune(out, r)
+		return data.AppendRune(out, r)
 	case c == CP1252 && r > 0xFF:
 		return append(out, byte(0x80+slices.Index(cp1252High[:], r)))
 	case unit == 2 && r > 0xFFFF:

@@ -1,6 +1,10 @@
 package text
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/rewardkit/rewardkit/internal/py/data"
+)
 
 // An ErrorKind names the Python exception that an [Error] stands for.
 type ErrorKind uint8
@@ -56,7 +60,7 @@ type EncodeError struct {
 func (e *EncodeError) Error() string {
 	what := fmt.Sprintf("characters in position %d-%d", e.Start, e.End-1)
 	if e.End == e.Start+1 {
-		r, _ := DecodeRune(e.Object[len(Unicode.Truncate(e.Object, e.Start)):])
+		r, _ := data.DecodeRune(e.Object[len(Unicode.Truncate(e.Object, e.Start)):])
 		what = fmt.Sprintf("character '%s' in position %d", appendEscape(nil, r), e.Start)
 	}
 	return fmt.Sprintf("'%s' codec can't encode %s: %s", e.Encoding, what, e.Reason)

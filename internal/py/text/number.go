@@ -27,7 +27,7 @@ func (spec Spec) FormatInt(n int64) (string, error) {
 	case n < 0 || n > utf8.MaxRune:
 		return "", errorf(OverflowError, "%%c arg not in range(0x110000)")
 	}
-	return spec.justify("", string(AppendRune(nil, rune(n))), spec.numberAlign())
+	return spec.justify("", string(data.AppendRune(nil, rune(n))), spec.numberAlign())
 }
 
 // FormatBigInt is format(n, spec).

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"strings"
+
+	"github.com/rewardkit/rewardkit/internal/py/data"
 )
 
 // A Spec says how to lay out one value. It is the parsed form of
@@ -37,7 +39,7 @@ func ParseSpec(source string) (Spec, error) {
 		return c
 	}
 	const aligns = "<>^="
-	if _, size := DecodeRune(s); size < len(s) && strings.IndexByte(aligns, s[size]) >= 0 {
+	if _, size := data.DecodeRune(s); size < len(s) && strings.IndexByte(aligns, s[size]) >= 0 {
 		spec.Fill, s = s[:size], s[size:]
 	}
 	spec.Align = take(aligns)
@@ -60,7 +62,7 @@ func ParseSpec(source string) (Spec, error) {
 		}
 	}
 	if s != "" {
-		r, size := DecodeRune(s)
+		r, size := data.DecodeRune(s)
 		if size < len(s) {
 			return spec, errorf(ValueError, "Invalid format specifier '%s'", source)
 		}

@@ -3,8 +3,8 @@
 //
 // A Python str is a Go string in UTF-8, except that a surrogate, which Python
 // allows anywhere, takes the three-byte form that UTF-8 forbids. Use
-// [DecodeRune] and [AppendRune] on such strings: unicode/utf8 and range loops
-// would turn a surrogate into U+FFFD. A Python bytes is any Go string.
+// [data.DecodeRune] and [data.AppendRune] on such strings: unicode/utf8 and range
+// loops would turn a surrogate into U+FFFD. A Python bytes is any Go string.
 //
 // Most algorithms exist for both, so they are methods of an [Alphabet]:
 // text.Unicode.Upper(s) is str.upper, and text.Bytes.Upper(s) is bytes.upper.
@@ -17,7 +17,11 @@ package text
 
 //go:generate sh -c "python3.12 gen_tables.py | gofmt > tables.go"
 
-import "unicode/utf8"
+import (
+	"unicode/utf8"
+
+	"github.com/rewardkit/rewardkit/internal/py/data"
+)
 
 // An Alphabet says what the characters of a string are.
 type Alphabet uint8
@@ -35,13 +39,7 @@ func (a Alphabet) Len(s string) int {
 	if a == Bytes {
 		return len(s)
 	}
-	n := 0
-	for i := range len(s) {
-		if utf8.RuneStart(s[i]) {
-			n++
-		}
-	}
-	return n
+	return data.RuneCount(s)
 }
 
 // Truncate returns the first n characters of s, or all of a shorter s.
@@ -59,7 +57,7 @@ func (a Alphabet) first(s string) (rune, int) {
 	if s[0] < utf8.RuneSelf || a == Bytes {
 		return rune(s[0]), 1
 	}
-	return DecodeRune(s)
+	return data.DecodeRune(s)
 }
 
 // last returns the last character of s, which is not empty, and its size.
@@ -70,22 +68,6 @@ func (a Alphabet) last(s string) (rune, int) {
 	}
 	r, _ := a.first(s[i:])
 	return r, len(s) - i
-}
-
-// DecodeRune is utf8.DecodeRuneInString for strings that may hold surrogates.
-func DecodeRune(s string) (r rune, size int) {
-	if hasSurrogatePrefix(s) {
-		return 0xD000 | rune(s[1]&0x3F)<<6 | rune(s[2]&0x3F), 3
-	}
-	return utf8.DecodeRuneInString(s)
-}
-
-// AppendRune is utf8.AppendRune for code points that may be surrogates.
-func AppendRune(b []byte, r rune) []byte {
-	if isSurrogate(r) {
-		return append(b, 0xED, 0x80|byte(r>>6)&0x3F, 0x80|byte(r)&0x3F)
-	}
-	return utf8.AppendRune(b, r)
 }
 
 // IsASCII reports whether every byte of s is below 128.
