@@ -1,0 +1,169 @@
+package scoring
+
+// A Result is a scored tree, every score in it rounded as it is written.
+type Result struct {
+	Rewards []Reward // in the order of reward.json
+}
+
+// A Reward is one key of reward.json.
+type Reward struct {
+	Name   string
+	Score  *Number // nil when an error reaches it
+	Detail *Entry  // nil for a reward over other keys
+}
+
+// An Entry is a scored node, in the shape that reward-details.json gives it.
+type Entry struct {
+	Score       *Number     `json:"score"` // nil when an error reaches it, or a judge in it was skipped
+	Kind        Kind        `json:"kind"`
+	Aggregation Aggregation `json:"aggregation,omitempty"`
+	Threshold   *Number     `json:"threshold,omitempty"`
+	Components  []Component `json:"components,omitempty"`
+	Criteria    []Criterion `json:"criteria,omitempty"`
+	Notes
+}
+
+// A Component is one input of a group's entry.
+type Component struct {
+	Name   string `json:"name"`
+	Weight Number `json:"weight"`
+	Gate   bool   `json:"gate,omitempty"`
+	Detail *Entry `json:"detail"`
+}
+
+// Complete reports whether every reward has a score.
+func (r *Result) Complete() bool {
+	for _, reward := range r.Rewards {
+		if reward.Score == nil {
+			return false
+		}
+	}
+	return true
+}
+
+// Score computes the result from the criteria as they stand. It does not change the tree.
+func (t *Tree) Score() *Result {
+	s := newScorer(t)
+	result := &Result{}
+	for _, key := range t.Keys {
+		reward := Reward{Name: key.Name, Score: s.score(key.Node).written()}
+		if !key.OverKeys {
+			reward.Detail = s.entry(key.Node)
+		}
+		result.Rewards = append(result.Rewards, reward)
+	}
+	return result
+}
+
+// A standing tells how much is known of a score. A node's is the worst of what it holds.
+type standing int
+
+const (
+	known    standing = iota
+	unscored          // a criterion below is pending or skipped
+	failed            // an error reaches it, or a sum overflowed
+)
+
+type score struct {
+	value    float64
+	standing standing
+}
+
+func (s score) written() *Number {
+	if s.standing != known {
+		return nil
+	}
+	return new(Number(round(s.value)))
+}
+
+// A scorer scores each node of a tree once.
+type scorer struct {
+	pass     PassRule
+	overKeys map[*Node]bool
+	scores   map[*Node]score
+}
+
+func newScorer(t *Tree) *scorer {
+	s := &scorer{pass: t.Pass, overKeys: map[*Node]bool{}, scores: map[*Node]score{}}
+	for _, key := range t.Keys {
+		if key.OverKeys {
+			s.overKeys[key.Node] = true
+		}
+	}
+	return s
+}
+
+func (s *scorer) score(n *Node) score {
+	result, ok := s.scores[n]
+	if !ok {
+		result = s.compute(n)
+		s.scores[n] = result
+	}
+	return result
+}
+
+func (s *scorer) compute(n *Node) score {
+	terms := make([]term, 0, len(n.Criteria)+len(n.Inputs))
+	worst := known
+	for i := range n.Criteria {
+		switch c := &n.Criteria[i]; {
+		case c.Value != nil:
+			terms = append(terms, term{float64(*c.Value), float64(c.Weight), c.Optional})
+		case c.Error != "":
+			worst = failed
+		default:
+			worst = max(worst, unscored)
+		}
+	}
+	for _, in := range n.Inputs {
+		inner := s.scoreAsSeenBy(n, in)
+		worst = max(worst, inner.standing)
+		terms = append(terms, term{score: inner.value, weight: in.Weight})
+	}
+
+	if worst != failed && s.gates(n) == closed {
+		return score{}
+	}
+	if worst != known {
+		return score{standing: worst}
+	}
+	value := n.Rule.combine(terms, s.pass)
+	if !finite(value) {
+		return score{standing: failed}
+	}
+	if n.Penalized {
+		value = min(value, 0)
+	}
+	return score{value: value}
+}
+
+func (s *scorer) scoreAsSeenBy(group *Node, in Input) score {
+	inner := s.score(in.Node)
+	if s.overKeys[group] {
+		inner.value = round(inner.value)
+	}
+	return inner
+}
+
+func (s *scorer) entry(n *Node) *Entry {
+	if n.Kind == Group && !n.Declared && len(n.Inputs) == 1 {
+		return s.entry(n.Inputs[0].Node)
+	}
+	e := &Entry{Score: s.score(n).written(), Kind: n.Kind, Aggregation: n.Rule.Aggregation, Notes: n.Notes}
+	if e.Aggregation == "" {
+		e.Aggregation = WeightedMean
+	}
+	if e.Aggregation == Threshold {
+		e.Threshold = new(Number(n.Rule.Threshold))
+	}
+	for _, in := range n.Inputs {
+		e.Components = append(e.Components, Component{in.Name, Number(in.Weight), in.Gate, s.entry(in.Node)})
+	}
+	for _, c := range n.Criteria {
+		if c.Value != nil {
+			c.Value = new(Number(round(float64(*c.Value))))
+		}
+		e.Criteria = append(e.Criteria, c)
+	}
+	return e
+}
