@@ -1,0 +1,55 @@
+package schema
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/rewardkit/rewardkit/internal/diag"
+	"github.com/rewardkit/rewardkit/scoring"
+)
+
+// A RewardFile is a reward.toml, which says how the inputs of its folder combine.
+//
+// The rules that depend on the folder are the caller's: which names are
+// inputs, and what is allowed at the root and below it.
+type RewardFile struct {
+	Table   `toml:"-"`
+	Compat  string             `toml:"compat" jsonschema:"enum=0.1,enum=0.2.1,enum=latest,default=latest" jsonschema_description:"The release of Python rewardkit whose scoring rules the suite is written for. Read in the root folder only; --compat and $REWARDKIT_COMPAT outrank it."`
+	Scoring map[string]Scoring `toml:"scoring" jsonschema_description:"How the criteria of each check file combine, under the file's stem."`
+	Rewards []Reward           `toml:"reward" jsonschema_description:"How the folder's inputs combine. The root has any number, each named; another folder has at most one, unnamed."`
+}
+
+// A Scoring says how the criteria of one check file or judge combine.
+// Aggregation is in its standard spelling, or empty when the file's is faulty.
+type Scoring struct {
+	Table       `toml:"-"`
+	Aggregation scoring.Aggregation `toml:"aggregation" jsonschema:"default=weighted-mean" jsonschema_description:"How the criteria's scores become one. Read in any letter case, with _ or -."`
+	Threshold   float64             `toml:"threshold" jsonschema:"default=0.5" jsonschema_description:"The weighted mean that the threshold aggregation must reach."`
+}
+
+// A Reward is one [[reward]] table. Aggregation is in its standard spelling,
+// or empty when the file's is faulty. Faulty entries of Weights and Gates are
+// left out.
+type Reward struct {
+	Table       `toml:"-"`
+	Name        string              `toml:"name" jsonschema:"minLength=1" jsonschema_description:"The key in reward.json. Required in the root folder, and not allowed below it."`
+	Aggregation scoring.Aggregation `toml:"aggregation" jsonschema:"default=weighted-mean" jsonschema_description:"How the inputs' scores become one. Read in any letter case, with _ or -."`
+	Threshold   float64             `toml:"threshold" jsonschema:"default=0.5" jsonschema_description:"The weighted mean that the threshold aggregation must reach."`
+	Weights     map[string]float64  `toml:"weights" jsonschema_description:"Weights by input name. An input that is not named weighs 1, or a judge its own weight. Only weighted-sum takes a negative weight."`
+	Gates       []string            `toml:"gates" jsonschema_description:"Inputs that must pass, or else this reward is 0."`
+}
+
+// check applies the rules that relate keys to each other.
+func (f *RewardFile) check(diags *diag.List) {
+	for _, reward := range f.Rewards {
+		for _, input := range slices.Sorted(maps.Keys(reward.Weights)) {
+			checkWeight(diags, reward.Pos("weights", input), input, reward.Weights[input], reward.Aggregation)
+		}
+	}
+}
+
+func checkWeight(diags *diag.List, pos diag.Pos, name string, weight float64, aggregation scoring.Aggregation) {
+	if weight < 0 && aggregation != "" && aggregation != scoring.WeightedSum {
+		diags.Errorf(pos, "%q has the negative weight %v, which needs aggregation = %q, not %q", name, weight, scoring.WeightedSum, aggregation)
+	}
+}
