@@ -1,12 +1,17 @@
 package schema
 
-import "github.com/rewardkit/rewardkit/internal/diag"
+import (
+	"slices"
+
+	"github.com/rewardkit/rewardkit/internal/diag"
+)
 
 // A Table ties a decoded struct to its text. The zero value, as in a struct
 // made by hand, has no keys and no position.
 type Table struct {
 	at      *place
 	written map[string]any // the keys that are present, as parsed
+	faulty  []string       // those of them whose value was refused, in whole or in part
 }
 
 // Pos returns where the table starts or, given a path of keys (strings) and
@@ -38,6 +43,12 @@ func (t Table) Has(key string) bool {
 func (t Table) Spelling(key string) string {
 	text, _ := t.written[key].(string)
 	return text
+}
+
+// sound reports whether none of the keys has been refused. Rules that relate
+// keys ask first, so that one mistake gets one message.
+func (t Table) sound(keys ...string) bool {
+	return !slices.ContainsFunc(keys, func(key string) bool { return slices.Contains(t.faulty, key) })
 }
 
 // A place is where a value is written, with the places of its parts.
