@@ -52,12 +52,10 @@ func (a Alphabet) is(r rune, c class) bool { return a.classOf(r)&c != 0 }
 
 // all reports whether s is not empty, and each character has a property in c.
 func (a Alphabet) all(s string, c class) bool {
-	for rest := s; rest != ""; {
-		r, size := a.first(rest)
+	for r := range a.Chars(s) {
 		if !a.is(r, c) {
 			return false
 		}
-		rest = rest[size:]
 	}
 	return s != ""
 }
@@ -103,10 +101,8 @@ func (a Alphabet) IsUpper(s string) bool { return a.casesIn(s) == upper }
 
 func (a Alphabet) casesIn(s string) class {
 	var seen class
-	for s != "" {
-		r, size := a.first(s)
+	for r := range a.Chars(s) {
 		seen |= a.classOf(r)
-		s = s[size:]
 	}
 	return seen & cased
 }
@@ -114,15 +110,13 @@ func (a Alphabet) casesIn(s string) class {
 // IsTitle is istitle.
 func (a Alphabet) IsTitle(s string) bool {
 	inWord, seenWord := false, false
-	for s != "" {
-		r, size := a.first(s)
+	for r := range a.Chars(s) {
 		c := a.classOf(r) & cased
 		if c != 0 && inWord != (c == lower) {
 			return false
 		}
 		inWord = c != 0
 		seenWord = seenWord || inWord
-		s = s[size:]
 	}
 	return seenWord
 }

@@ -18,6 +18,7 @@ package text
 //go:generate sh -c "python3.12 gen_tables.py | gofmt > tables.go"
 
 import (
+	"iter"
 	"unicode/utf8"
 
 	"github.com/rewardkit/rewardkit/internal/py/data"
@@ -50,6 +51,19 @@ func (a Alphabet) Truncate(s string, n int) string {
 		end += size
 	}
 	return s[:end]
+}
+
+// Chars returns the characters of s in order.
+func (a Alphabet) Chars(s string) iter.Seq[rune] {
+	return func(yield func(rune) bool) {
+		for rest := s; rest != ""; {
+			r, size := a.first(rest)
+			if !yield(r) {
+				return
+			}
+			rest = rest[size:]
+		}
+	}
 }
 
 // first returns the first character of s, which is not empty, and its size.
