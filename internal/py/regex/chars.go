@@ -3,6 +3,8 @@ package regex
 import (
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/rewardkit/rewardkit/internal/py/data"
 )
 
 // decode returns the character at offset i of s, and its size. A byte that is
@@ -11,11 +13,7 @@ func decode(s string, i int, bytes bool) (r rune, size int) {
 	if s[i] < utf8.RuneSelf || bytes {
 		return rune(s[i]), 1
 	}
-	r, size = utf8.DecodeRuneInString(s[i:])
-	if size == 1 && i+2 < len(s) && s[i] == 0xed && s[i+1]&0xe0 == 0xa0 && !utf8.RuneStart(s[i+2]) {
-		return 0xd000 | rune(s[i+1]&0x3f)<<6 | rune(s[i+2]&0x3f), 3
-	}
-	return r, size
+	return data.DecodeRune(s[i:])
 }
 
 // decodeBefore is like decode for the character that ends at offset end.
@@ -35,13 +33,10 @@ func decodeBefore(s string, end int, bytes bool) (r rune, size int) {
 
 // appendChar is the inverse of decode.
 func appendChar(b []byte, r rune, bytes bool) []byte {
-	switch {
-	case bytes:
+	if bytes {
 		return append(b, byte(r))
-	case !utf8.ValidRune(r):
-		return append(b, 0xed, 0x80|byte(r>>6)&0x3f, 0x80|byte(r)&0x3f)
 	}
-	return utf8.AppendRune(b, r)
+	return data.AppendRune(b, r)
 }
 
 func isASCIILetter(r rune) bool { return 'a' <= r|0x20 && r|0x20 <= 'z' }
@@ -64,7 +59,7 @@ func (a alphabet) isSpace(r rune) bool {
 	if a == asciiAlphabet {
 		return r == ' ' || '\t' <= r && r <= '\r'
 	}
-	return unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f
+	return data.IsSpace(r)
 }
 
 func (a alphabet) isWord(r rune) bool {
@@ -91,13 +86,4 @@ var sharedUppercase = [...]string{
 	"\u03b2\u03d0", "\u03b5\u03f5", "\u03b8\u03d1", "\u03ba\u03f0", "\u03c0\u03d6", "\u03c1\u03f1",
 	"\u03c2\u03c3", "\u03c6\u03d5", "\u0432\u1c80", "\u0434\u1c81", "\u043e\u1c82", "\u0441\u1c83",
 	"\u0442\u1c84\u1c85", "\u044a\u1c86", "\u0463\u1c87", "\u1c88\ua64b", "\u1e61\u1e9b", "\ufb05\ufb06",
-}
-
-func isIdentifier(s string) bool {
-	for i, r := range s {
-		if r != '_' && !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r)) {
-			return false
-		}
-	}
-	return true
 }

@@ -41,7 +41,7 @@ func (p *Pattern) Matcher(subject string, pos int) *Matcher {
 func (m *Matcher) Match(ctx context.Context) (bool, error) {
 	if m.pos > len(m.subject) && m.pattern.minWidth == 0 {
 		// CPython then matches some empty patterns and not others.
-		return false, unsupportedError("a match that starts after its end")
+		return false, UnsupportedError("a match that starts after its end")
 	}
 	m.begin(ctx)
 	return m.pos <= len(m.subject) && m.try(m.pos), m.err

@@ -3,6 +3,10 @@ package regex
 import (
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/runenames"
+
+	"github.com/rewardkit/rewardkit/internal/py/text"
 )
 
 // A parser builds the tree of a pattern. It rejects what CPython's rejects,
@@ -207,7 +211,7 @@ func (p *parser) setEscape(c rune, start int) *node {
 	case c == 'U' && !p.bytes:
 		c = p.hex(8, start)
 	case c == 'N' && !p.bytes:
-		c = p.namedChar(start)
+		c = p.namedChar()
 	case among(c, octalDigits):
 		c = p.octal(start)
 	case isASCIILetter(c) || c == '8' || c == '9':
@@ -230,12 +234,20 @@ func (p *parser) hex(length, start int) rune {
 	return rune(value)
 }
 
-// namedChar reads the rest of \N{name}.
-func (p *parser) namedChar(start int) rune {
+// namedChar reads the rest of \N{name}. A name that is not in the table may be
+// an alias or that of a Hangul syllable, so it is not known to be a mistake.
+func (p *parser) namedChar() rune {
 	if !p.accept('{') {
 		p.failAt(p.pos, "missing {")
 	}
 	name := p.takeName('}', "character name")
+	if upper := text.Bytes.Upper(name); upper[0] != '<' {
+		for r := range rune(unicode.MaxRune) {
+			if runenames.Name(r) == upper {
+				return r
+			}
+		}
+	}
 	refuse(`the character name \N{` + name + "}")
 	return 0
 }

@@ -140,18 +140,19 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("%s at position %d", e.Msg, e.Pos)
 }
 
-// An unsupportedError names what CPython can do and this package cannot.
-type unsupportedError string
+// An UnsupportedError is a noun phrase for what CPython can do and this package
+// cannot. It wraps errors.ErrUnsupported.
+type UnsupportedError string
 
-func (e unsupportedError) Error() string { return string(e) + " is not supported" }
-func (e unsupportedError) Unwrap() error { return errors.ErrUnsupported }
+func (e UnsupportedError) Error() string { return string(e) + " is not supported" }
+func (e UnsupportedError) Unwrap() error { return errors.ErrUnsupported }
 
 // A bailout is the panic that carries an error out of the recursive parser
 // and compiler, as far as catch.
 type bailout struct{ err error }
 
 func reject(kind ErrorKind, msg string) { panic(bailout{&Error{kind, msg, -1}}) }
-func refuse(what string)                { panic(bailout{unsupportedError(what)}) }
+func refuse(what string)                { panic(bailout{UnsupportedError(what)}) }
 
 // catch, when deferred, stores the error of a bailout in *err.
 func catch(err *error) {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/rewardkit/rewardkit/internal/py/text"
 )
 
 // A token is a character, with the bit escaped if a backslash comes before it.
@@ -110,7 +112,7 @@ func (s *scanner) takeName(end token, what string) string {
 
 // checkGroupName fails unless name, found at pos, can name a group.
 func (s *scanner) checkGroupName(name string, pos int) {
-	if !isIdentifier(name) || s.bytes && utf8.RuneCountInString(name) != len(name) {
+	if !text.IsIdentifier(name) || s.bytes && !text.IsASCII(name) {
 		s.failAt(pos, "bad character in group name '%s'", name)
 	}
 }

@@ -6,11 +6,11 @@ type Template struct {
 	groups []int
 }
 
-// Template parses a replacement for the matches of p, of the same type as p:
-// str or bytes. The error is an *Error.
-func (p *Pattern) Template(source string) (_ *Template, err error) {
+// Template parses a replacement for the matches of p, which is a bytes or else
+// a str. The error is an *Error.
+func (p *Pattern) Template(source string, bytes bool) (_ *Template, err error) {
 	defer catch(&err)
-	s := newScanner(source, p.bytes)
+	s := newScanner(source, bytes)
 	t := new(Template)
 	var text []byte
 	addGroup := func(group, pos int) {
@@ -42,7 +42,7 @@ func (p *Pattern) Template(source string) (_ *Template, err error) {
 		default:
 			text = append(text, '\\')
 		}
-		text = appendChar(text, c, p.bytes)
+		text = appendChar(text, c, bytes)
 	}
 	t.texts = append(t.texts, string(text))
 	return t, nil
