@@ -160,11 +160,18 @@ func (p *parser) field(j *joiner, q quoting, depth int) {
 func (p *parser) formatSpec(q quoting, depth int) *FString {
 	var j joiner
 	pos := p.tok.pos
+	q.raw = false // CPython 3.12 reads escapes here even in a raw f-string
 	for p.fstringText(&j, q); p.peek(0) == '{'; p.fstringText(&j, q) {
+		// CPython 3.12 takes {{ for an escape, and refuses a line end, only after a nested field.
+		if j.parts != nil && p.peek(1) == '{' {
+			j.text = append(j.text, '{')
+			p.off += 2
+			continue
+		}
 		p.field(&j, q, depth+1)
 	}
-	if p.peek(0) == q.quote[0] {
-		fail(p.here(), "f-string: expected '}' before the closing quote")
+	if c := p.peek(0); c == q.quote[0] || c == '\n' && j.parts != nil {
+		fail(p.here(), "f-string: expected '}' after the format specifier")
 	}
 	p.next()
 	j.flush(pos)
