@@ -5,11 +5,15 @@
 // table and a row in Modules.
 package lib
 
-import "github.com/rewardkit/rewardkit/internal/py/runtime"
+import (
+	"github.com/rewardkit/rewardkit/internal/py/lib/re"
+	"github.com/rewardkit/rewardkit/internal/py/runtime"
+)
 
 // Modules lists the library, sorted by name.
 var Modules = []*runtime.ModuleDef{
 	runtime.Builtins,
+	re.Module,
 }
 
 // Lookup returns the module with a full name, such as "os.path", or nil.
