@@ -6,31 +6,55 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 	"unsafe"
+
+	pytext "github.com/rewardkit/rewardkit/internal/py/text"
 )
 
 // ReadText returns the text of a file of at most [MaxFileSize]. Text is UTF-8,
 // or UTF-16 that has a byte-order mark; the mark is dropped, and CRLF and CR
 // are read as LF. Anything else is an error that matches [ErrEncoding].
 func (w *Workspace) ReadText(path string) (string, error) {
-	return w.readText(decoder{path: path})
+	return w.readText("text", decoder{path: path})
 }
 
 // ReadVerbatim is like [Workspace.ReadText], but leaves line ends as they are.
 func (w *Workspace) ReadVerbatim(path string) (string, error) {
-	return w.readText(decoder{path: path, keepCR: true})
+	return w.readText("verbatim", decoder{path: path, keepCR: true})
 }
 
-func (w *Workspace) readText(d decoder) (string, error) {
-	content, err := w.ReadFile(d.path)
-	if err != nil {
-		return "", err
+func (w *Workspace) readText(form string, d decoder) (string, error) {
+	text, err := w.shared(d.path, form, func() (any, error) {
+		content, err := w.ReadFile(d.path)
+		if err != nil {
+			return "", err
+		}
+		text, _, err := d.decode(content, true)
+		// Nothing else refers to the bytes, and a copy would double the memory.
+		return unsafe.String(unsafe.SliceData(text), len(text)), err
+	})
+	return text.(string), err
+}
+
+// DecodeBody decodes an HTTP body like a file, but keeps its line ends and
+// replaces bytes that are not UTF-8.
+func DecodeBody(body string) string {
+	if strings.HasPrefix(body, "\xff\xfe") || strings.HasPrefix(body, "\xfe\xff") {
+		d := decoder{keepCR: true}
+		if text, _, err := d.decode([]byte(body), true); err == nil {
+			return string(text)
+		}
 	}
-	text, _, err := d.decode(content, true)
-	// Nothing else refers to the bytes, and a copy would double the memory.
-	return unsafe.String(unsafe.SliceData(text), len(text)), err
+	return pytext.ReplaceInvalid(strings.TrimPrefix(body, "\xef\xbb\xbf"))
+}
+
+// DecodeOutput decodes what a command printed like a file, but replaces bytes
+// that are not UTF-8.
+func DecodeOutput(output string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(DecodeBody(output), "\r\n", "\n"), "\r", "\n")
 }
 
 // DecodeText decodes the content of a file as [Workspace.ReadText] does. The
@@ -71,6 +95,21 @@ func (t *textReader) Read(p []byte) (int, error) {
 	n := copy(p, t.text)
 	t.text = t.text[n:]
 	return n, nil
+}
+
+// WriteTo spares io.Copy a buffer and a copy.
+func (t *textReader) WriteTo(w io.Writer) (written int64, err error) {
+	for {
+		n, err := w.Write(t.text)
+		written, t.text = written+int64(n), t.text[n:]
+		switch {
+		case err != nil || t.err == io.EOF:
+			return written, err
+		case t.err != nil:
+			return written, t.err
+		}
+		t.fill()
+	}
 }
 
 func (t *textReader) fill() {

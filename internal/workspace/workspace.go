@@ -23,6 +23,7 @@ type Workspace struct {
 	Maps   []Map       // the longest prefix wins, and among equals the first
 	Env    *proc.Env   // the run's variables and current folder
 	Procs  *proc.Group // the run's children; whoever made it closes it
+	Cache  *Cache      // nil reads every file anew
 
 	// Trajectory replaces /logs/agent/trajectory.json as the file that
 	// trajectory checks read by default. It is subject to Maps.

@@ -33,6 +33,8 @@ func TypeName(v Value) string {
 		return "dict"
 	case Path:
 		return "PosixPath"
+	case Temporal:
+		return v.(Temporal).typeName()
 	}
 	return fmt.Sprintf("%T", v)
 }
@@ -72,6 +74,8 @@ func appendRepr(out []byte, v Value) []byte {
 		return appendQuoted(out, v)
 	case Bytes:
 		return append(out, QuoteBytes(string(v))...)
+	case Temporal:
+		return append(out, v...)
 	case Path:
 		return append(appendQuoted(append(out, "PosixPath("...), string(v)), ')')
 	case List:

@@ -1,0 +1,165 @@
+// Package builtins holds the criteria that every check file can call, such as
+// file_exists and command_succeeds.
+//
+// [All] returns the one table of them. A row, a [Builtin], has what the manual
+// and editors show, and [Builtin.Definition] makes it callable. Arguments are
+// checked at the call, so a mistake in a suite surfaces before anything runs.
+//
+// When a check runs, the cause of any trouble decides the outcome. A submission
+// that is missing, malformed, too big or too slow scores 0, with a reason that
+// says what was wanted and what was found. A fault of the machine, or the end
+// of the context, is an error and never a score.
+package builtins
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rewardkit/rewardkit/engine/criterion"
+	"github.com/rewardkit/rewardkit/internal/py/data"
+	"github.com/rewardkit/rewardkit/internal/workspace"
+)
+
+// A Builtin is one built-in criterion.
+type Builtin struct {
+	Name    string
+	Doc     string  // what it scores, in Markdown; the first sentence can stand alone
+	Example string  // a call, as a check file has it
+	Params  []Param // without weight, name and isolated, which every criterion takes
+
+	// Description describes one check in the details. Each {param} in it stands
+	// for that argument.
+	Description string
+
+	// Graded says that it scores from 0 to 1, where the others pass or fail.
+	Graded bool
+
+	// run returns nil for a score of 1, and a *shortfall or a *workspace.Error
+	// for less. Any other error means that there is no score.
+	run func(context.Context, *call) error
+}
+
+// All returns the built-ins, sorted by name. The caller must not change their Params.
+func All() []Builtin { return slices.Clone(table) }
+
+// Signature returns the name and parameters as Python spells them, such as
+// "http_status_equals(url, status=200, timeout=10)".
+func (b Builtin) Signature() string {
+	params := make([]string, len(b.Params))
+	for i, p := range b.Params {
+		params[i] = p.Name
+		if p.Optional {
+			params[i] += "=" + p.DefaultText()
+		}
+	}
+	return b.Name + "(" + strings.Join(params, ", ") + ")"
+}
+
+// Definition returns the built-in as something that check files can call.
+func (b Builtin) Definition() criterion.Definition {
+	return criterion.Definition{Name: b.Name, Bind: b.bind}
+}
+
+func (b Builtin) bind(c criterion.Call) (criterion.Check, error) {
+	args, err := b.bindArguments(c)
+	if err != nil {
+		return criterion.Check{}, err
+	}
+	subject := data.Str(args[0].written)
+	check := criterion.Check{
+		Subject:     &subject,
+		Description: b.describe(args),
+		Run: func(ctx context.Context, ws *criterion.Workspace) (criterion.Outcome, error) {
+			return b.evaluate(ctx, &call{ws: ws, args: args})
+		},
+	}
+	for _, arg := range args {
+		switch text, given := arg.value.(string); {
+		case arg.param.Type == Command:
+			check.Command = &text
+		case arg.param.Type == Path && given:
+			check.Paths = append(check.Paths, text)
+		}
+	}
+	return check, nil
+}
+
+func (b Builtin) describe(args []argument) string {
+	var out strings.Builder
+	for rest := b.Description; rest != ""; {
+		var literal, name string
+		literal, rest, _ = strings.Cut(rest, "{")
+		name, rest, _ = strings.Cut(rest, "}")
+		out.WriteString(literal)
+		for _, arg := range args {
+			if arg.param.Name != name {
+				continue
+			}
+			if arg.param.Type == Path || arg.param.Type == URL || arg.param.Type == Cell {
+				out.WriteString(data.Str(arg.written))
+			} else {
+				out.WriteString(show(arg.written))
+			}
+		}
+	}
+	return out.String()
+}
+
+func (b Builtin) evaluate(ctx context.Context, c *call) (criterion.Outcome, error) {
+	err := ctx.Err()
+	if err == nil {
+		err = b.run(ctx, c)
+	}
+	if ctx.Err() != nil {
+		return criterion.Outcome{}, context.Cause(ctx)
+	}
+	outcome := criterion.Outcome{Warnings: c.warnings}
+	short, isShortfall := errors.AsType[*shortfall](err)
+	unread, isUnread := errors.AsType[*workspace.Error](err)
+	switch {
+	case err == nil:
+		outcome.Score = 1
+	case isShortfall:
+		outcome.Score, outcome.Reasoning = short.score, short.reason
+	case isUnread && !workspace.IsFault(err):
+		outcome.Reasoning = explainUnread(c.ws, unread)
+	default:
+		return criterion.Outcome{}, err
+	}
+	outcome.Raw = outcome.Score == 1
+	if b.Graded {
+		outcome.Raw = outcome.Score
+	}
+	return outcome, nil
+}
+
+// A shortfall is a score below 1: a verdict on the submission, not a fault of ours.
+type shortfall struct {
+	score  float64
+	reason string
+}
+
+func (s *shortfall) Error() string { return s.reason }
+
+// missf returns a score of 0 with its reason.
+func missf(format string, args ...any) error { return scoref(0, format, args...) }
+
+// scoref returns a score, with its reason unless it is full.
+func scoref(score float64, format string, args ...any) error {
+	if score == 1 {
+		return nil
+	}
+	return &shortfall{score: score, reason: fmt.Sprintf(format, args...)}
+}
+
+// malformed turns the error of a parser into a score of 0, unless it is the
+// fault of the machine or has its reason already.
+func malformed(path string, err error) error {
+	if _, ok := errors.AsType[*workspace.Error](err); ok || workspace.IsFault(err) {
+		return err
+	}
+	return missf("%s: %s", path, plain(err.Error()))
+}

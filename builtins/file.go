@@ -1,0 +1,158 @@
+package builtins
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/rewardkit/rewardkit/internal/difflib"
+	"github.com/rewardkit/rewardkit/internal/py/data"
+	"github.com/rewardkit/rewardkit/internal/py/regex"
+)
+
+const diffTimeLimit = 60 * time.Second
+
+func fileExists(_ context.Context, c *call) error {
+	_, err := c.ws.Stat(c.text("path"))
+	return err
+}
+
+func fileNotExists(_ context.Context, c *call) error {
+	path := c.text("path")
+	info, err := c.ws.Stat(path)
+	switch {
+	case errors.Is(err, syscall.ENOENT), errors.Is(err, syscall.ENOTDIR), errors.Is(err, syscall.ELOOP):
+		return nil
+	case err != nil:
+		return err // What cannot be seen may still be there.
+	case info.IsDir():
+		return missf("%s exists, as a folder", path)
+	}
+	return missf("%s exists", path)
+}
+
+// fileContains reads on after a match, since a file that is not all text scores 0.
+func fileContains(ctx context.Context, c *call) error {
+	path, want := c.text("path"), c.text("text")
+	file, err := c.ws.OpenText(path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	s := &searcher{ctx: ctx, want: []byte(want), found: want == ""}
+	if _, err := io.Copy(s, file); err != nil || s.found {
+		return err
+	}
+	return lacks(path, s.start, want)
+}
+
+// A searcher looks for a text in what is written to it.
+type searcher struct {
+	ctx   context.Context
+	want  []byte
+	found bool
+	start string // the first chunk, for the reason
+	seam  []byte // the end of the earlier chunks, where a match could have begun
+}
+
+func (s *searcher) Write(chunk []byte) (int, error) {
+	if !s.found {
+		overlap := len(s.want) - 1
+		s.seam = append(s.seam, chunk[:min(len(chunk), overlap)]...)
+		s.found = bytes.Contains(s.seam, s.want) || bytes.Contains(chunk, s.want)
+		end := s.seam
+		if len(chunk) > overlap {
+			end = chunk
+		}
+		s.seam = append(s.seam[:0], end[max(0, len(end)-overlap):]...)
+	}
+	if !s.found && s.start == "" {
+		s.start = string(chunk)
+	}
+	return len(chunk), s.ctx.Err()
+}
+
+func fileContainsRegex(ctx context.Context, c *call) error {
+	found, err := c.ws.ReadText(c.text("path"))
+	if err != nil {
+		return err
+	}
+	return search(ctx, c, c.text("path"), found)
+}
+
+// search passes when the pattern of the call is found in a text.
+func search(ctx context.Context, c *call, subject, found string) error {
+	pattern := c.arg("pattern")
+	matched, err := pattern.value.(*regex.Pattern).Search(ctx, found)
+	if errors.Is(err, regex.ErrLimit) {
+		return missf("%s, searched for %s: %v", subject, show(pattern.written), err)
+	}
+	if err != nil || matched {
+		return err
+	}
+	cause := encodingHint(found, "")
+	if cause == "" && matchesByLine(ctx, pattern.written.(string), found) {
+		cause = "it would with (?m), which makes ^ and $ match at every line"
+	}
+	return missf("%s does not match %s%s; %s", subject, show(pattern.written), because(cause), quote(found))
+}
+
+// matchesByLine is only for a hint, so it gives up early.
+func matchesByLine(ctx context.Context, source, found string) bool {
+	if !strings.ContainsAny(source, "^$") || len(found) > 1<<20 {
+		return false
+	}
+	pattern, err := regex.Compile("(?m)"+source, 0)
+	if err != nil {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, 200*time.Millisecond)
+	defer cancel()
+	matched, _ := pattern.Search(ctx, found)
+	return matched
+}
+
+func fileMatches(_ context.Context, c *call) error {
+	found, err := c.ws.ReadText(c.text("path"))
+	if err != nil {
+		return err
+	}
+	return compareText(c.text("path"), found, c.text("expected"))
+}
+
+func filesEqual(_ context.Context, c *call) error {
+	path1, path2 := c.text("path1"), c.text("path2")
+	text1, err := c.ws.ReadText(path1)
+	if err != nil {
+		return err
+	}
+	text2, err := c.ws.ReadText(path2)
+	if err != nil {
+		return err
+	}
+	return compareText(path1+", compared with "+path2+",", text1, text2)
+}
+
+func diffRatio(ctx context.Context, c *call) error {
+	path, autojunk := c.text("path"), c.value("autojunk").(bool)
+	found, err := c.ws.ReadText(path)
+	if err != nil {
+		return err
+	}
+	found, want := data.Strip(found), data.Strip(c.text("expected"))
+	ctx, cancel := context.WithTimeout(ctx, diffTimeLimit)
+	defer cancel()
+	ratio, err := difflib.Ratio(ctx, found, want, autojunk)
+	if err != nil {
+		return missf("%s took more than %v to compare", path, seconds(diffTimeLimit))
+	}
+	hint := ""
+	if autojunk && ratio < 0.5 && data.RuneCount(want) >= difflib.AutojunkLength {
+		hint = "; difflib's heuristic can underrate long texts, and autojunk=False turns it off"
+	}
+	return scoref(ratio, "the ratio is %.4f: %v%s", ratio, compareText(path, found, want), hint)
+}

@@ -1,0 +1,123 @@
+package builtins
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rewardkit/rewardkit/internal/py/data"
+	"github.com/rewardkit/rewardkit/internal/workspace"
+)
+
+func jsonKeyEquals(_ context.Context, c *call) error {
+	path, key, want := c.text("path"), c.text("key"), c.value("expected")
+	document, err := readJSON(c.ws, path)
+	if err != nil {
+		return err
+	}
+	object, ok := document.(*data.Dict)
+	if !ok {
+		return missf("%s holds %s, want an object with the key %s", path, kind(document), show(key))
+	}
+	found, ok := object.Get(key)
+	if !ok && want != nil {
+		return missf("%s has no key %s, want %s there%s", path, show(key), show(want), because(offer(key, keys(object))))
+	}
+	return compare(fmt.Sprintf("key %s of %s", show(key), path), found, want)
+}
+
+func jsonPathEquals(_ context.Context, c *call) error {
+	path, route, want := c.text("path"), c.text("json_path"), c.value("expected")
+	found, err := readJSON(c.ws, path)
+	if err != nil {
+		return err
+	}
+	steps := strings.Split(route, ".")
+	for i, step := range steps {
+		var problem string
+		if found, problem = descend(found, step); problem != "" {
+			place := "the top level"
+			if i > 0 {
+				place = show(strings.Join(steps[:i], "."))
+			}
+			return missf("%s has nothing at %s, want %s there: %s %s", path, show(route), show(want), place, problem)
+		}
+	}
+	return compare(fmt.Sprintf("%s in %s", show(route), path), found, want)
+}
+
+// descend takes one step of a dotted path, or says why it cannot.
+func descend(v any, step string) (next any, problem string) {
+	switch v := v.(type) {
+	case *data.Dict:
+		if next, ok := v.Get(step); ok {
+			return next, ""
+		}
+		return nil, "has no key " + show(step) + because(offer(step, keys(v)))
+	case data.List:
+		index, err := strconv.Atoi(data.Strip(step))
+		if next, ok := item(v, index); ok && err == nil {
+			return next, ""
+		}
+		return nil, fmt.Sprintf("is a list of %s, with no index %s", count(len(v), "item"), show(step))
+	}
+	return nil, "is " + show(v)
+}
+
+// item indexes as Python does, from the end when the index is negative.
+func item[T any](list []T, index int) (v T, ok bool) {
+	if index < 0 {
+		index += len(list)
+	}
+	if index < 0 || index >= len(list) {
+		return v, false
+	}
+	return list[index], true
+}
+
+func keys(object *data.Dict) []string {
+	names := make([]string, len(object.Items))
+	for i, entry := range object.Items {
+		names[i] = data.Str(entry.Key)
+	}
+	return names
+}
+
+// readJSON parses a file. Checks share the result, and must not change it.
+func readJSON(ws *workspace.Workspace, path string) (any, error) {
+	document, err := ws.Parse(path, "json", parseJSON)
+	if err != nil {
+		return nil, malformed(path, err)
+	}
+	return document, nil
+}
+
+func parseJSON(text string) (any, error) {
+	document, err := data.ParseJSON(text)
+	switch {
+	case err == nil:
+		return document, nil
+	case errors.Is(err, data.ErrJSONDepth):
+		return nil, fmt.Errorf("the JSON is nested deeper than the limit of %d", data.MaxJSONDepth)
+	}
+	return nil, fmt.Errorf("not valid JSON: %w%s", err, because(jsonHint(data.Strip(text), err)))
+}
+
+// jsonHint names the usual causes of a file that is nearly JSON.
+func jsonHint(text string, err error) string {
+	syntax, _ := errors.AsType[*data.JSONError](err)
+	switch {
+	case text == "":
+		return "the file is empty"
+	case strings.HasPrefix(text, "```"):
+		return "it is wrapped in a Markdown fence"
+	case slices.Contains([]string{"{'", "['"}, text[:min(len(text), 2)]):
+		return "it has single quotes, as Python prints"
+	case syntax != nil && syntax.Msg == "Extra data":
+		return "more follows the first value, as in JSON Lines"
+	}
+	return encodingHint(text, "")
+}

@@ -1,0 +1,180 @@
+package builtins
+
+import (
+	"errors"
+	"math"
+	"math/big"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/rewardkit/rewardkit/internal/py/data"
+	"github.com/rewardkit/rewardkit/internal/py/regex"
+	"github.com/rewardkit/rewardkit/internal/xlsx"
+)
+
+// A Param is a parameter of a built-in. It may be passed by position or by name.
+type Param struct {
+	Name     string
+	Type     Type
+	Optional bool
+	Default  any  // a plain Python value, when Optional
+	Nullable bool // it takes None too
+}
+
+// A Type is what a parameter accepts.
+type Type int
+
+// The types of parameters.
+const (
+	Value   Type = iota // any plain value
+	String              // a str
+	Path                // a str or a Path, from the workspace
+	Pattern             // a regular expression in Python's syntax
+	Command             // text for /bin/sh
+	URL                 // an http or https address
+	Cell                // a spreadsheet's cell, such as "B2"
+	Char                // one character that can separate fields
+	Int                 // an int
+	Count               // an int that is not negative
+	Column              // a name or an index
+	Seconds             // a positive number
+	Bool                // a bool
+)
+
+// Annotation returns the type of the parameter as Python spells it, such as "str | Path".
+func (p Param) Annotation() string {
+	name := "str"
+	switch p.Type {
+	case Value:
+		name = "object"
+	case Path:
+		name = "str | Path"
+	case Int, Count:
+		name = "int"
+	case Column:
+		name = "int | str"
+	case Seconds:
+		name = "float"
+	case Bool:
+		name = "bool"
+	}
+	if p.Nullable {
+		name += " | None"
+	}
+	return name
+}
+
+// DefaultText returns the default as Python source.
+func (p Param) DefaultText() string {
+	if text, ok := p.Default.(string); ok {
+		return strconv.Quote(text)
+	}
+	return data.Repr(p.Default)
+}
+
+// errType says that an argument is not of the parameter's type.
+var errType = errors.New("wrong type")
+
+// convert checks an argument, and returns it in the form that checks use.
+func (p Param) convert(v any) (any, error) {
+	if p.Type == Value || v == nil && p.Nullable {
+		return v, nil
+	}
+	if path, ok := v.(data.Path); ok && p.Type == Path {
+		v = string(path)
+	}
+	text, isText := v.(string)
+	switch p.Type {
+	case Int, Count, Column:
+		if isText && p.Type == Column {
+			return text, nil
+		}
+		return toInt(v, p.Type == Count)
+	case Seconds:
+		return toDuration(v)
+	case Bool:
+		if !data.Equal(v, true) && !data.Equal(v, false) {
+			return nil, errType
+		}
+		return data.Equal(v, true), nil
+	}
+	if !isText {
+		return nil, errType
+	}
+	return p.Type.parse(text)
+}
+
+func (t Type) parse(text string) (any, error) {
+	switch t {
+	case Path, Command:
+		if strings.Contains(text, "\x00") {
+			return nil, errors.New("it holds a NUL character")
+		}
+	case Pattern:
+		return regex.Compile(text, 0)
+	case Cell:
+		return xlsx.ParseRef(text)
+	case URL:
+		u, err := url.Parse(strings.TrimSpace(text))
+		if err != nil {
+			return nil, errors.Unwrap(err) // The wrapper only repeats the address.
+		}
+		if u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
+			return nil, errors.New("want http:// or https:// and a host")
+		}
+		return u, nil
+	case Char:
+		r, size := utf8.DecodeRuneInString(text)
+		if r == utf8.RuneError || size != len(text) || strings.ContainsRune("\r\n\"", r) {
+			return nil, errors.New("want one character, and neither a quote nor a line end")
+		}
+		return r, nil
+	}
+	return text, nil
+}
+
+func toFloat(v any) (x float64, ok bool) {
+	switch v := v.(type) {
+	case bool:
+		if v {
+			x = 1
+		}
+	case int64:
+		x = float64(v)
+	case *big.Int:
+		x, _ = v.Float64()
+	case float64:
+		x = v
+	default:
+		return 0, false
+	}
+	return x, true
+}
+
+// toInt also takes a whole float, such as 1600 / 2. An int too large to be the
+// size of anything becomes one that is merely very large.
+func toInt(v any, isCount bool) (int, error) {
+	x, ok := toFloat(v)
+	switch {
+	case !ok || x != math.Trunc(x):
+		return 0, errType
+	case isCount && x < 0:
+		return 0, errors.New("it is negative")
+	}
+	return int(max(-1<<53, min(x, 1<<53))), nil
+}
+
+func toDuration(v any) (time.Duration, error) {
+	const century = 100 * 365 * 24 * time.Hour
+	seconds, ok := toFloat(v)
+	switch {
+	case !ok:
+		return 0, errType
+	case seconds <= 0 || math.IsNaN(seconds):
+		return 0, errors.New("want more than 0 seconds")
+	}
+	return max(1, time.Duration(min(seconds, century.Seconds())*float64(time.Second))), nil
+}

@@ -1,0 +1,28 @@
+package builtins
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/rewardkit/rewardkit/internal/sqlite"
+)
+
+const queryTimeLimit = 30 * time.Second
+
+func sqliteQueryEquals(ctx context.Context, c *call) error {
+	path, want := c.text("db_path"), c.value("expected")
+	ctx, cancel := context.WithTimeout(ctx, queryTimeLimit)
+	defer cancel()
+	found, err := sqlite.QueryValue(ctx, c.ws, path, c.text("query"))
+	failure, failed := errors.AsType[sqlite.Failure](err)
+	switch {
+	case err == nil:
+		return compare("the query's result on "+path, found, want)
+	case ctx.Err() != nil:
+		return missf("the query on %s timed out after %s", path, seconds(queryTimeLimit))
+	case failed:
+		return missf("the query on %s gave no value, want %s: %s", path, show(want), plain(failure.Error()))
+	}
+	return err
+}

@@ -1,0 +1,244 @@
+package builtins
+
+// table lists the built-ins by name. Bindings, spelling hints, editor stubs and
+// the manual derive from it.
+var table = []Builtin{{
+	Name:        "command_output_contains",
+	Doc:         "Passes if the stdout of a command includes `text`, whatever its exit status.",
+	Example:     `command_output_contains("make test", "12 passed")`,
+	Description: "The output of {cmd} contains {text}",
+	Params: []Param{
+		{Name: "cmd", Type: Command},
+		{Name: "text", Type: String},
+		{Name: "cwd", Type: Path, Optional: true, Nullable: true},
+		{Name: "timeout", Type: Seconds, Optional: true, Default: int64(30), Nullable: true},
+	},
+	run: commandOutputContains,
+}, {
+	Name: "command_output_matches",
+	Doc: "Passes if the stdout of a command equals `expected`, whatever its exit status. White space is " +
+		"stripped from both ends of each.",
+	Example:     `command_output_matches("python sum.py 2 3", "5")`,
+	Description: "The output of {cmd} is {expected}",
+	Params: []Param{
+		{Name: "cmd", Type: Command},
+		{Name: "expected", Type: String},
+		{Name: "cwd", Type: Path, Optional: true, Nullable: true},
+		{Name: "timeout", Type: Seconds, Optional: true, Default: int64(30), Nullable: true},
+	},
+	run: commandOutputMatches,
+}, {
+	Name:        "command_output_matches_regex",
+	Doc:         "Passes if `re.search` finds `pattern` in the stdout of a command, whatever its exit status.",
+	Example:     `command_output_matches_regex("./app --version", r"\d+\.\d+")`,
+	Description: "The output of {cmd} matches {pattern}",
+	Params: []Param{
+		{Name: "cmd", Type: Command},
+		{Name: "pattern", Type: Pattern},
+		{Name: "cwd", Type: Path, Optional: true, Nullable: true},
+		{Name: "timeout", Type: Seconds, Optional: true, Default: int64(30), Nullable: true},
+	},
+	run: commandOutputMatchesRegex,
+}, {
+	Name:        "command_succeeds",
+	Doc:         "Passes if a command exits with status 0.",
+	Example:     `command_succeeds("make", cwd="src", timeout=120)`,
+	Description: "{cmd} succeeds",
+	Params: []Param{
+		{Name: "cmd", Type: Command},
+		{Name: "cwd", Type: Path, Optional: true, Nullable: true},
+		{Name: "timeout", Type: Seconds, Optional: true, Default: int64(30), Nullable: true},
+	},
+	run: commandSucceeds,
+}, {
+	Name: "csv_cell_equals",
+	Doc: "Passes if the untrimmed text of a CSV cell equals `expected`. Rows and columns count from 0, or " +
+		"from the end when negative. With a name for `col`, rows count from after the header and blank " +
+		"lines are skipped; with a number, every row counts. A cell is never a number, and one that a " +
+		"short row lacks is not `\"\"`.",
+	Example:     `csv_cell_equals("sales.csv", 0, "total", "42")`,
+	Description: "Row {row}, column {col} of {path} is {expected}",
+	Params: []Param{
+		{Name: "path", Type: Path},
+		{Name: "row", Type: Int},
+		{Name: "col", Type: Column},
+		{Name: "expected", Type: Value},
+		{Name: "delimiter", Type: Char, Optional: true, Default: ","},
+	},
+	run: csvCellEquals,
+}, {
+	Name: "diff_ratio",
+	Doc: "Scores how alike a file and `expected` are, as `difflib.SequenceMatcher.ratio` does over " +
+		"characters. Both are stripped first. On repetitive text of 200 characters or more, difflib's " +
+		"heuristic can score near-equal texts 0; `autojunk=False` turns it off.",
+	Example:     `diff_ratio("poem.txt", "The fog comes on little cat feet.")`,
+	Description: "{path} resembles {expected}",
+	Params: []Param{
+		{Name: "path", Type: Path},
+		{Name: "expected", Type: String},
+		{Name: "autojunk", Type: Bool, Optional: true, Default: true},
+	},
+	Graded: true,
+	run:    diffRatio,
+}, {
+	Name:        "file_contains",
+	Doc:         "Passes if a file includes `text`. The file may be of any size.",
+	Example:     `file_contains("report.md", "## Results")`,
+	Description: "{path} contains {text}",
+	Params:      []Param{{Name: "path", Type: Path}, {Name: "text", Type: String}},
+	run:         fileContains,
+}, {
+	Name: "file_contains_regex",
+	Doc: "Passes if `re.search` finds `pattern` in a file. Start the pattern with `(?m)` for `^` and `$` " +
+		"to match at every line.",
+	Example:     `file_contains_regex("train.log", r"(?m)^accuracy: 0\.9\d")`,
+	Description: "{path} matches {pattern}",
+	Params:      []Param{{Name: "path", Type: Path}, {Name: "pattern", Type: Pattern}},
+	run:         fileContainsRegex,
+}, {
+	Name:        "file_exists",
+	Doc:         "Passes if a file or folder exists. A dangling link does not count.",
+	Example:     `file_exists("output.txt")`,
+	Description: "{path} exists",
+	Params:      []Param{{Name: "path", Type: Path}},
+	run:         fileExists,
+}, {
+	Name:        "file_matches",
+	Doc:         "Passes if the text of a file equals `expected`. White space is stripped from both ends of each.",
+	Example:     `file_matches("answer.txt", "42")`,
+	Description: "{path} holds {expected}",
+	Params:      []Param{{Name: "path", Type: Path}, {Name: "expected", Type: String}},
+	run:         fileMatches,
+}, {
+	Name:        "file_not_exists",
+	Doc:         "Passes if no file or folder is at `path`. A dangling link counts as absent.",
+	Example:     `file_not_exists("debug.log")`,
+	Description: "{path} does not exist",
+	Params:      []Param{{Name: "path", Type: Path}},
+	run:         fileNotExists,
+}, {
+	Name:        "files_equal",
+	Doc:         "Passes if two files hold the same text. White space is stripped from both ends of each.",
+	Example:     `files_equal("sorted.txt", "/tests/expected/sorted.txt")`,
+	Description: "{path1} equals {path2}",
+	Params:      []Param{{Name: "path1", Type: Path}, {Name: "path2", Type: Path}},
+	run:         filesEqual,
+}, {
+	Name:        "http_response_contains",
+	Doc:         "Passes if a GET succeeds and its body includes `text`. An error status scores 0.",
+	Example:     `http_response_contains("http://localhost:8000/health", "ok")`,
+	Description: "The response from {url} contains {text}",
+	Params: []Param{
+		{Name: "url", Type: URL},
+		{Name: "text", Type: String},
+		{Name: "timeout", Type: Seconds, Optional: true, Default: int64(10), Nullable: true},
+	},
+	run: httpResponseContains,
+}, {
+	Name:        "http_status_equals",
+	Doc:         "Passes if a GET ends, after any redirects, with `status`. Error statuses compare too.",
+	Example:     `http_status_equals("http://localhost:8000/missing", 404)`,
+	Description: "{url} answers with status {status}",
+	Params: []Param{
+		{Name: "url", Type: URL},
+		{Name: "status", Type: Int, Optional: true, Default: int64(200)},
+		{Name: "timeout", Type: Seconds, Optional: true, Default: int64(10), Nullable: true},
+	},
+	run: httpStatusEquals,
+}, {
+	Name: "image_similarity",
+	Doc: "Scores the share of pixels that are equal in two images. Pixels compare as 8-bit RGBA, not " +
+		"premultiplied, and a 16-bit sample gives its high byte. Images of different sizes score 0.",
+	Example:     `image_similarity("plot.png", "/tests/expected/plot.png")`,
+	Description: "{path1} resembles {path2}",
+	Params:      []Param{{Name: "path1", Type: Path}, {Name: "path2", Type: Path}},
+	Graded:      true,
+	run:         imageSimilarity,
+}, {
+	Name: "image_size_equals",
+	Doc: "Passes if an image is `width` by `height` pixels. It may be PNG, JPEG, GIF, WebP, BMP or TIFF, " +
+		"whatever its name. An EXIF rotation does not swap the sides.",
+	Example:     `image_size_equals("thumbnail.png", 128, 96)`,
+	Description: "{path} is {width} by {height} pixels",
+	Params:      []Param{{Name: "path", Type: Path}, {Name: "width", Type: Count}, {Name: "height", Type: Count}},
+	run:         imageSizeEquals,
+}, {
+	Name:        "json_key_equals",
+	Doc:         "Passes if a key of the top-level JSON object equals `expected`. A missing key is `None`.",
+	Example:     `json_key_equals("result.json", "status", "ok")`,
+	Description: "Key {key} of {path} is {expected}",
+	Params:      []Param{{Name: "path", Type: Path}, {Name: "key", Type: String}, {Name: "expected", Type: Value}},
+	run:         jsonKeyEquals,
+}, {
+	Name: "json_path_equals",
+	Doc: "Passes if the JSON value at a dotted path equals `expected`. Each step is an object's key or a " +
+		"list's index, negative from the end. A missing step scores 0.",
+	Example:     `json_path_equals("order.json", "items.-1.name", "washer")`,
+	Description: "{json_path} in {path} is {expected}",
+	Params: []Param{
+		{Name: "path", Type: Path},
+		{Name: "json_path", Type: String},
+		{Name: "expected", Type: Value},
+	},
+	run: jsonPathEquals,
+}, {
+	Name: "sqlite_query_equals",
+	Doc: "Passes if the first column of the first row of a query equals `expected`. The value is as " +
+		"stored, and rows committed to a write-ahead log are seen. The database is never changed: a query" +
+		" that writes, fails or gives no row scores 0.",
+	Example:     `sqlite_query_equals("shop.db", "SELECT count(*) FROM sale", 2)`,
+	Description: "{query} on {db_path} gives {expected}",
+	Params: []Param{
+		{Name: "db_path", Type: Path},
+		{Name: "query", Type: String},
+		{Name: "expected", Type: Value},
+	},
+	run: sqliteQueryEquals,
+}, {
+	Name:        "trajectory_tool_not_used",
+	Doc:         "Passes if the agent never called a tool. A missing trajectory scores 0.",
+	Example:     `trajectory_tool_not_used("web_search")`,
+	Description: "The agent does not call {tool_name}",
+	Params: []Param{
+		{Name: "tool_name", Type: String},
+		{Name: "path", Type: Path, Optional: true, Default: defaultTrajectory},
+	},
+	run: trajectoryToolNotUsed,
+}, {
+	Name:        "trajectory_tool_used",
+	Doc:         "Passes if the agent called a tool at least `min_count` times.",
+	Example:     `trajectory_tool_used("bash", min_count=2)`,
+	Description: "The agent calls {tool_name} {min_count} or more times",
+	Params: []Param{
+		{Name: "tool_name", Type: String},
+		{Name: "min_count", Type: Count, Optional: true, Default: int64(1)},
+		{Name: "path", Type: Path, Optional: true, Default: defaultTrajectory},
+	},
+	run: trajectoryToolUsed,
+}, {
+	Name: "trajectory_turn_count",
+	Doc: "Scores 1 if the agent took at most `max_turns` turns, falling linearly to 0 at twice as many. A " +
+		"turn is a step whose `source` is `agent`.",
+	Example:     `trajectory_turn_count(20)`,
+	Description: "The agent takes at most {max_turns} turns",
+	Params: []Param{
+		{Name: "max_turns", Type: Count},
+		{Name: "path", Type: Path, Optional: true, Default: defaultTrajectory},
+	},
+	Graded: true,
+	run:    trajectoryTurnCount,
+}, {
+	Name: "xlsx_cell_equals",
+	Doc: "Passes if a cell of a workbook equals `expected`. The value is typed, as openpyxl gives it: a " +
+		"formula gives its cached value, a date a `datetime`, and an empty cell `None`. Without `sheet`, " +
+		"the active sheet is read.",
+	Example:     `xlsx_cell_equals("budget.xlsx", "B7", 1250, sheet="Totals")`,
+	Description: "Cell {cell} of {path} is {expected}",
+	Params: []Param{
+		{Name: "path", Type: Path},
+		{Name: "cell", Type: Cell},
+		{Name: "expected", Type: Value},
+		{Name: "sheet", Type: String, Optional: true, Nullable: true},
+	},
+	run: xlsxCellEquals,
+}}

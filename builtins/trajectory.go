@@ -1,0 +1,112 @@
+package builtins
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+
+	"github.com/rewardkit/rewardkit/internal/py/data"
+)
+
+const defaultTrajectory = "/logs/agent/trajectory.json"
+
+// An activity is what the checks read from an ATIF trajectory.
+type activity struct {
+	turns int
+	calls map[string]int // by the tool's name
+}
+
+func trajectoryToolUsed(_ context.Context, c *call) error {
+	tool, want := c.text("tool_name"), c.int("min_count")
+	done, err := readTrajectory(c)
+	if err != nil || done.calls[tool] >= want {
+		return err
+	}
+	hint := ""
+	if done.calls[tool] == 0 {
+		hint = offer(tool, slices.Sorted(maps.Keys(done.calls)))
+	}
+	return missf("the trajectory has %s of %s, want at least %d%s", count(done.calls[tool], "call"), show(tool), want, because(hint))
+}
+
+func trajectoryToolNotUsed(_ context.Context, c *call) error {
+	tool := c.text("tool_name")
+	done, err := readTrajectory(c)
+	if err != nil || done.calls[tool] == 0 {
+		return err
+	}
+	return missf("the trajectory has %s of %s, want none", count(done.calls[tool], "call"), show(tool))
+}
+
+func trajectoryTurnCount(_ context.Context, c *call) error {
+	limit := c.int("max_turns")
+	done, err := readTrajectory(c)
+	if err != nil || done.turns <= limit {
+		return err
+	}
+	score := max(0, 1-float64(done.turns-limit)/float64(limit))
+	return scoref(score, "the agent took %s, want at most %d", count(done.turns, "turn"), limit)
+}
+
+func readTrajectory(c *call) (activity, error) {
+	path := c.text("path")
+	if !c.arg("path").given && c.ws.Trajectory != "" {
+		path = c.ws.Trajectory
+	}
+	if _, err := c.ws.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		if _, err := c.ws.Stat(c.ws.Env.Abs(path)); err == nil {
+			path = c.ws.Env.Abs(path)
+		}
+	}
+	document, err := readJSON(c.ws, path)
+	if err != nil {
+		return activity{}, err
+	}
+	done, err := summarize(document)
+	if err != nil {
+		return activity{}, missf("%s is not an ATIF trajectory: %v", path, err)
+	}
+	return done, nil
+}
+
+func summarize(document any) (activity, error) {
+	steps, ok := member(document, "steps").(data.List)
+	if !ok {
+		return activity{}, errors.New(`it has no list of "steps"`)
+	}
+	done := activity{calls: map[string]int{}}
+	for i, step := range steps {
+		if _, ok := step.(*data.Dict); !ok {
+			return activity{}, fmt.Errorf("steps.%d is not an object", i)
+		}
+		if member(step, "source") == "agent" {
+			done.turns++
+		}
+		calls, ok := member(step, "tool_calls").(data.List)
+		if !ok && member(step, "tool_calls") != nil {
+			return activity{}, fmt.Errorf("steps.%d.tool_calls is not a list", i)
+		}
+		for j, toolCall := range calls {
+			if _, ok := toolCall.(*data.Dict); !ok {
+				return activity{}, fmt.Errorf("steps.%d.tool_calls.%d is not an object", i, j)
+			}
+			if name, ok := member(toolCall, "function_name").(string); ok {
+				done.calls[name]++
+			}
+		}
+	}
+	return done, nil
+}
+
+// member returns nil unless v is an object that has the key.
+func member(v any, key string) any {
+	object, ok := v.(*data.Dict)
+	if !ok {
+		return nil
+	}
+	value, _ := object.Get(key)
+	return value
+}
