@@ -1,5 +1,10 @@
 package scoring
 
+import (
+	"iter"
+	"slices"
+)
+
 // A Result is a scored tree, every score in it rounded as it is written.
 type Result struct {
 	Rewards []Reward // in the order of reward.json
@@ -39,6 +44,31 @@ func (r *Result) Complete() bool {
 		}
 	}
 	return true
+}
+
+// Criteria yields every criterion once, though several rewards may hold it.
+func (r *Result) Criteria() iter.Seq[*Criterion] {
+	return func(yield func(*Criterion) bool) {
+		seen := map[*Entry]bool{}
+		var visit func(*Entry) bool
+		visit = func(e *Entry) bool {
+			if e == nil || seen[e] {
+				return true
+			}
+			seen[e] = true
+			for i := range e.Criteria {
+				if !yield(&e.Criteria[i]) {
+					return false
+				}
+			}
+			return !slices.ContainsFunc(e.Components, func(c Component) bool { return !visit(c.Detail) })
+		}
+		for _, reward := range r.Rewards {
+			if !visit(reward.Detail) {
+				return
+			}
+		}
+	}
 }
 
 // Score computes the result from the criteria as they stand. It does not change the tree.
@@ -81,10 +111,11 @@ type scorer struct {
 	pass     PassRule
 	overKeys map[*Node]bool
 	scores   map[*Node]score
+	entries  map[*Node]*Entry
 }
 
 func newScorer(t *Tree) *scorer {
-	s := &scorer{pass: t.Pass, overKeys: map[*Node]bool{}, scores: map[*Node]score{}}
+	s := &scorer{pass: t.Pass, overKeys: map[*Node]bool{}, scores: map[*Node]score{}, entries: map[*Node]*Entry{}}
 	for _, key := range t.Keys {
 		if key.OverKeys {
 			s.overKeys[key.Node] = true
@@ -149,7 +180,11 @@ func (s *scorer) entry(n *Node) *Entry {
 	if n.Kind == Group && !n.Declared && len(n.Inputs) == 1 {
 		return s.entry(n.Inputs[0].Node)
 	}
+	if e := s.entries[n]; e != nil {
+		return e
+	}
 	e := &Entry{Score: s.score(n).written(), Kind: n.Kind, Aggregation: n.Rule.Aggregation, Notes: n.Notes}
+	s.entries[n] = e
 	if e.Aggregation == "" {
 		e.Aggregation = WeightedMean
 	}

@@ -1,0 +1,192 @@
+// Package registry is the one record of what a suite's check files define and
+// register, whichever engine runs them.
+//
+// The loader says which files are check files and has an engine run each. The
+// engine calls [Registry.Define] for every @criterion and [Registry.Register]
+// for every criterion call. When all have run, [Registry.Seal] gives each
+// file's criteria. A Registry is safe for concurrent use.
+package registry
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/rewardkit/rewardkit/engine/criterion"
+	"github.com/rewardkit/rewardkit/internal/diag"
+)
+
+// A Definition is a built-in or a custom criterion.
+type Definition struct {
+	criterion.Definition
+
+	// Owner is the engine that runs a custom criterion, and nil for a built-in.
+	// Only the owner can pass it more than plain data.
+	Owner any
+
+	Pos    diag.Pos
+	Shared bool
+
+	used bool
+}
+
+// A Site is the place in a check file that defines or calls a criterion.
+type Site struct {
+	Pos diag.Pos
+
+	// Loading lists the absolute paths of the modules whose top level is
+	// running, outermost first.
+	Loading []string
+}
+
+// An Entry is a registered criterion.
+type Entry struct {
+	criterion.Check
+	Options
+	Pos diag.Pos
+
+	definition *Definition
+	implicit   bool // it registered itself
+}
+
+// Builtin reports whether the criterion is a built-in.
+func (e *Entry) Builtin() bool { return e.definition.Owner == nil }
+
+// A Registry holds the definitions and the criteria of one suite.
+type Registry struct {
+	mu          sync.Mutex
+	definitions map[string]*Definition
+	custom      []*Definition
+	files       map[string][]*Entry // by check file; its keys are all the check files
+	current     string              // the check file that the loader is running
+	called      map[call]bool
+	sealed      bool
+	diagnostics diag.List
+}
+
+// A call says that a check file of a folder calls a definition.
+type call struct {
+	folder     string
+	definition *Definition
+}
+
+// New returns a registry that knows the built-ins, for a suite with these
+// check files, given by absolute path.
+func New(builtins []criterion.Definition, checkFiles []string) *Registry {
+	r := &Registry{definitions: map[string]*Definition{}, files: map[string][]*Entry{}, called: map[call]bool{}}
+	for _, builtin := range builtins {
+		r.definitions[builtin.Name] = &Definition{Definition: builtin}
+	}
+	for _, path := range checkFiles {
+		r.files[path] = nil
+	}
+	return r
+}
+
+// Begin says which check file the loader runs next.
+func (r *Registry) Begin(checkFile string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.current = checkFile
+}
+
+// Lookup returns the latest definition of a name, or nil.
+func (r *Registry) Lookup(name string) *Definition {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.definitions[name]
+}
+
+// Names returns the sorted names of the definitions so far.
+func (r *Registry) Names() []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Sorted(maps.Keys(r.definitions))
+}
+
+// Define adds a custom criterion. For one that takes only the workspace, alone
+// is its check, which registers itself unless the definition is shared.
+func (r *Registry) Define(def *Definition, site Site, alone *criterion.Check) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	def.Pos = site.Pos
+	if old := r.definitions[def.Name]; old != nil && old.Owner == nil {
+		r.diagnostics.Warnf(site.Pos, "criterion %s replaces the built-in of that name", def.Name)
+	}
+	r.definitions[def.Name] = def
+	if r.sealed {
+		return
+	}
+	r.custom = append(r.custom, def)
+	if alone != nil && !def.Shared {
+		r.add(site, &Entry{Check: *alone, Options: Options{Weight: 1}, definition: def, implicit: true})
+	}
+}
+
+// Register binds a criterion call and adds it to the check file that is
+// loading. The call's weight, name and isolated arguments, as plain data, are
+// in options; bind handles the rest.
+//
+// While the suite loads, a wrong call is recorded as a mistake and not
+// returned, so that the file goes on to show its other mistakes and no except
+// clause can drop the criterion. Once the registry is sealed, a call is made
+// by a running criterion: it registers nothing, and its error is returned.
+func (r *Registry) Register(def *Definition, site Site, options []criterion.Keyword, bind func() (criterion.Check, error)) (criterion.Check, error) {
+	entry := &Entry{definition: def}
+	var err error
+	if entry.Check, err = bind(); err == nil {
+		entry.Options, err = parseOptions(def.Name, options)
+	}
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.sealed {
+		return entry.Check, err
+	}
+	if err != nil {
+		r.diagnostics.Add(mistakeAt(site.Pos, err))
+		entry.Check, entry.Options = failing(err), Options{Weight: 1}
+	}
+	file := r.add(site, entry)
+	r.called[call{filepath.Dir(file), def}] = true
+	return entry.Check, nil
+}
+
+// add gives an entry to the innermost check file that is loading, and returns
+// that file. So a check file keeps its criteria when another imports it first,
+// and those of a mere helper go to the file that imports it.
+func (r *Registry) add(site Site, entry *Entry) string {
+	file := r.current
+	for _, module := range site.Loading {
+		if _, ok := r.files[module]; ok {
+			file = module
+		}
+	}
+	entry.Pos = site.Pos
+	if entry.Name == "" {
+		entry.Name = defaultName(entry.definition.Name, entry.Subject)
+	}
+	entry.definition.used = true
+	r.files[file] = append(r.files[file], entry)
+	return file
+}
+
+// Seal ends loading. It returns the criteria of each check file in the order
+// registered, and the mistakes and warnings.
+func (r *Registry) Seal() (map[string][]*Entry, diag.List) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.sealed = true
+	for file, entries := range r.files {
+		r.files[file] = slices.DeleteFunc(entries, func(e *Entry) bool {
+			return e.implicit && r.called[call{filepath.Dir(file), e.definition}]
+		})
+	}
+	for _, def := range r.custom {
+		if !def.used && !def.Shared {
+			r.diagnostics.Warnf(def.Pos, "criterion %s is defined but never registered; call it, or mark it shared=True", def.Name)
+		}
+	}
+	return r.files, r.diagnostics
+}

@@ -1,0 +1,64 @@
+// Package report presents a result: a file for each format, each a function of
+// the result alone, and the diagnostics of a run on the terminal.
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+
+	"github.com/rewardkit/rewardkit/scoring"
+)
+
+// RewardJSON returns reward.json. Every reward must have a score.
+func RewardJSON(result *scoring.Result) ([]byte, error) {
+	var rewards object
+	for _, reward := range result.Rewards {
+		if reward.Score == nil {
+			return nil, fmt.Errorf("%s has no score", reward.Name)
+		}
+		rewards = append(rewards, member{reward.Name, reward.Score})
+	}
+	return rewards.indented()
+}
+
+// DetailsJSON returns reward-details.json.
+func DetailsJSON(result *scoring.Result) ([]byte, error) {
+	var entries object
+	for _, reward := range result.Rewards {
+		if reward.Detail != nil {
+			entries = append(entries, member{reward.Name, reward.Detail})
+		}
+	}
+	return entries.indented()
+}
+
+// An object is a JSON object whose members keep their order.
+type object []member
+
+type member struct {
+	name  string
+	value any
+}
+
+func (o object) indented() ([]byte, error) {
+	var compact, out bytes.Buffer
+	encoder := json.NewEncoder(&compact)
+	encoder.SetEscapeHTML(false)
+	compact.WriteByte('{')
+	for i, m := range o {
+		if i > 0 {
+			compact.WriteByte(',')
+		}
+		if err := encoder.Encode(m.name); err != nil {
+			return nil, err
+		}
+		compact.WriteByte(':')
+		if err := encoder.Encode(m.value); err != nil {
+			return nil, err
+		}
+	}
+	compact.WriteString("}\n")
+	err := json.Indent(&out, compact.Bytes(), "", "  ")
+	return out.Bytes(), err
+}
