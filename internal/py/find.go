@@ -1,0 +1,159 @@
+package py
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rewardkit/rewardkit/internal/py/lib"
+	"github.com/rewardkit/rewardkit/internal/py/runtime"
+)
+
+// A location says where a module comes from. Check and the running program find
+// modules with the same functions.
+type location struct {
+	name string // in full
+	host *HostModule
+	def  *runtime.ModuleDef
+	file string   // its source
+	dirs []string // where its submodules are, if it is a package of the suite
+}
+
+func (l location) found() bool { return l.provided() || l.file != "" || l.dirs != nil }
+
+// provided reports whether the module is written in Go.
+func (l location) provided() bool { return l.host != nil || l.def != nil }
+
+// isBareFolder reports whether the module is a package with no __init__ file.
+func (l location) isBareFolder() bool { return l.dirs != nil && l.file == "" }
+
+// packageName returns the module's __package__.
+func (l location) packageName() string {
+	if l.dirs != nil {
+		return l.name
+	}
+	return l.name[:max(0, strings.LastIndexByte(l.name, '.'))]
+}
+
+// find looks for a module. dirs are the search path, or the folders of the package that it is in.
+func (in *Interpreter) find(name string, dirs []string) location {
+	loc := location{name: name, def: lib.Lookup(name)}
+	if i := slices.IndexFunc(in.options.Modules, func(m HostModule) bool { return m.Name == name }); i >= 0 {
+		return location{name: name, host: &in.options.Modules[i]}
+	}
+	if loc.def != nil || isStandard(name) {
+		return loc
+	}
+	for _, dir := range dirs {
+		base := filepath.Join(dir, name[strings.LastIndexByte(name, '.')+1:])
+		if file := withExtension(filepath.Join(base, "__init__")); file != "" {
+			return location{name: name, file: file, dirs: []string{base}}
+		}
+		if file := withExtension(base); file != "" {
+			return location{name: name, file: file}
+		}
+		if info, err := os.Stat(base); err == nil && info.IsDir() {
+			loc.dirs = append(loc.dirs, base)
+		}
+	}
+	return loc
+}
+
+func (in *Interpreter) findChild(parent location, name string) location {
+	return in.find(parent.name+"."+name, parent.dirs)
+}
+
+// findChain returns the modules a, a.b and a.b.c for "a.b.c". It stops after the first that is not found.
+func (in *Interpreter) findChain(start location, dotted string) []location {
+	var chain []location
+	for part := range strings.SplitSeq(dotted, ".") {
+		if start.name == "" {
+			start = in.find(part, start.dirs)
+		} else {
+			start = in.findChild(start, part)
+		}
+		if chain = append(chain, start); !start.found() {
+			break
+		}
+	}
+	return chain
+}
+
+// searchPath returns the nameless package in which an absolute import in src starts.
+func (in *Interpreter) searchPath(src *source, sysPath []string) location {
+	dirs := []string{filepath.Dir(src.path)}
+	for dir := dirs[0]; dir != in.options.Root && within(dir, in.options.Root); {
+		dir = filepath.Dir(dir)
+		dirs = append(dirs, dir)
+	}
+	return location{dirs: append(dirs, sysPath...)}
+}
+
+// enclosingPackage returns the package in which an import with level dots starts.
+// It is not found if importer is not that deep in a package.
+func enclosingPackage(importer location, level int) location {
+	name, dir := importer.packageName(), filepath.Dir(importer.file)
+	for range level - 1 {
+		name, dir = location{name: name}.packageName(), filepath.Dir(dir)
+	}
+	if name == "" {
+		return location{}
+	}
+	return location{name: name, file: withExtension(filepath.Join(dir, "__init__")), dirs: []string{dir}}
+}
+
+// withExtension returns the .py or .star file with a base name, or "".
+func withExtension(base string) string {
+	for _, path := range []string{base + ".py", base + ".star"} {
+		if isFile(path) {
+			return path
+		}
+	}
+	return ""
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
+// sourceFiles lists the .py and .star files in a folder, for spelling hints.
+func sourceFiles(dir string) []string {
+	entries, _ := os.ReadDir(dir)
+	var names []string
+	for _, entry := range entries {
+		if ext := filepath.Ext(entry.Name()); ext == ".py" || ext == ".star" {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
+// within reports whether path is dir or is under it, going by the names alone.
+func within(path, dir string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(rel)
+}
+
+// isStandard reports whether CPython 3.12 comes with a module, which a helper of
+// the same name therefore does not replace.
+func isStandard(name string) bool { return strings.Contains(standardModules, " "+name+" ") }
+
+const standardModules = " " +
+	"__future__ __main__ _thread abc aifc antigravity argparse array ast asyncio atexit audioop base64 bdb binascii " +
+	"bisect builtins bz2 cProfile calendar cgi cgitb chunk cmath cmd code codecs codeop collections colorsys " +
+	"compileall concurrent configparser contextlib contextvars copy copyreg crypt csv ctypes curses dataclasses " +
+	"datetime dbm decimal difflib dis doctest email encodings ensurepip enum errno faulthandler fcntl filecmp " +
+	"fileinput fnmatch fractions ftplib functools gc genericpath getopt getpass gettext glob graphlib grp gzip " +
+	"hashlib heapq hmac html http idlelib imaplib imghdr importlib inspect io ipaddress itertools json keyword " +
+	"lib2to3 linecache locale logging lzma mailbox mailcap marshal math mimetypes mmap modulefinder msilib msvcrt " +
+	"multiprocessing netrc nis nntplib nt ntpath nturl2path numbers opcode operator optparse os ossaudiodev pathlib " +
+	"pdb pickle pickletools pipes pkgutil platform plistlib poplib posix posixpath pprint profile pstats pty pwd " +
+	"py_compile pyclbr pydoc pydoc_data pyexpat queue quopri random re readline reprlib resource rlcompleter runpy " +
+	"sched secrets select selectors shelve shlex shutil signal site smtplib sndhdr socket socketserver spwd sqlite3 " +
+	"sre_compile sre_constants sre_parse ssl stat statistics string stringprep struct subprocess sunau symtable sys " +
+	"sysconfig syslog tabnanny tarfile telnetlib tempfile termios textwrap this threading time timeit tkinter token " +
+	"tokenize tomllib trace traceback tracemalloc tty turtle turtledemo types typing unicodedata unittest urllib uu " +
+	"uuid venv warnings wave weakref webbrowser winreg winsound wsgiref xdrlib xml xmlrpc zipapp zipfile zipimport " +
+	"zlib zoneinfo "

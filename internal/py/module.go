@@ -1,0 +1,149 @@
+package py
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"github.com/rewardkit/rewardkit/internal/py/lib"
+	"github.com/rewardkit/rewardkit/internal/py/lower"
+	"github.com/rewardkit/rewardkit/internal/py/runtime"
+	"github.com/rewardkit/rewardkit/internal/py/scope"
+)
+
+// A Module is a file that has run, or is running.
+type Module struct {
+	Path    string // absolute, as it was first found
+	Globals *runtime.SourceModule
+
+	location location
+	source   *source
+	loader   *runtime.Thread // running its body, or nil once that has ended
+	done     chan struct{}   // closed when loader becomes nil
+}
+
+// identity is the same for all routes to one module. A file that is itself a
+// link is a module of its own, with its own folder to import from.
+func identity(loc location) string {
+	path := loc.file
+	if path == "" {
+		path = loc.dirs[0]
+	}
+	if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+		return filepath.Join(dir, filepath.Base(path))
+	}
+	return path
+}
+
+// load returns a module of the suite, running its body if that has not happened yet.
+func (in *Interpreter) load(th *runtime.Thread, loc location) (*Module, error) {
+	key := identity(loc)
+	for m := in.modules[key]; m != nil; m = in.modules[key] {
+		if m.loader == nil || in.waitsFor(m.loader, th) {
+			return m, nil // in a cycle it is only partly run, as in CPython
+		}
+		if err := in.await(th, m); err != nil {
+			return nil, err
+		}
+	}
+	m := &Module{Path: loc.file, location: loc, loader: th, done: make(chan struct{})}
+	m.Globals = runtime.NewSourceModule(loc.name, func(name string) (runtime.Value, error) { return in.builtin(name, m.source.star) })
+	in.modules[key] = m
+	in.loading[th] = append(in.loading[th], m)
+	succeeded := false
+	defer func() {
+		if in.loading[th] = in.loading[th][:len(in.loading[th])-1]; len(in.loading[th]) == 0 {
+			delete(in.loading, th)
+		}
+		if !succeeded {
+			delete(in.modules, key)
+		}
+		m.loader = nil
+		close(m.done)
+	}()
+	if !loc.isBareFolder() {
+		if err := in.run(th, m); err != nil {
+			return nil, err
+		}
+	}
+	succeeded = true
+	return m, nil
+}
+
+// waitsFor reports whether thread is other, or cannot go on until other does.
+func (in *Interpreter) waitsFor(thread, other *runtime.Thread) bool {
+	for thread != other {
+		m := in.waiting[thread]
+		if m == nil {
+			return false
+		}
+		thread = m.loader
+	}
+	return true
+}
+
+// await waits until another thread has run the body of m.
+func (in *Interpreter) await(th *runtime.Thread, m *Module) error {
+	in.waiting[th] = m
+	th.Blocking(func() {
+		select {
+		case <-m.done:
+		case <-th.Context.Done():
+		}
+	})
+	delete(in.waiting, th)
+	return context.Cause(th.Context)
+}
+
+func (in *Interpreter) run(th *runtime.Thread, m *Module) error {
+	if guard := in.options.CheckRead; guard != nil && !within(m.Path, in.options.Root) {
+		if err := guard(th, m.Path); err != nil {
+			return runtime.NewOSError(err, runtime.Str(m.Path))
+		}
+	}
+	if m.source = in.source(m.Path); m.source.err != nil {
+		return *m.source.err
+	}
+	m.Globals.Cell("__file__").Value = runtime.Str(m.Path)
+	m.Globals.Cell("__package__").Value = runtime.Str(m.location.packageName())
+	body, err := lower.Compile(th, lower.Unit{
+		Name: m.source.name, File: m.source.file, Scope: m.source.scope, Star: m.source.star,
+		Machine: &in.machine, Module: m.Globals,
+		Import: func(th *runtime.Thread, imp *scope.Import) (runtime.Value, error) { return in.runImport(th, m, imp) },
+	})
+	if err == nil {
+		_, err = in.machine.RunFrame(th, body)
+	}
+	return err
+}
+
+// sysPath returns the folders on sys.path.
+func (in *Interpreter) sysPath(th *runtime.Thread) ([]string, error) {
+	def := lib.Lookup("sys")
+	if def == nil {
+		return nil, nil
+	}
+	path, err := runtime.GetAttr(th, in.host.Import(def), "path")
+	if err != nil {
+		return nil, err
+	}
+	var dirs []string
+	err = runtime.ForEach(th, path, func(entry runtime.Value) error {
+		if dir, ok := entry.(runtime.Str); ok {
+			dirs = append(dirs, filepath.Clean(th.Env.Abs(string(dir))))
+		}
+		return nil
+	})
+	return slices.Compact(dirs), err
+}
+
+// newPath is the runtime's way to pathlib, which it cannot import.
+func (in *Interpreter) newPath(path string) runtime.Value {
+	class, _ := starName("Path").(runtime.Value)
+	value, err := runtime.Call(in.machine.Thread, class, []runtime.Value{runtime.Str(path)}, nil)
+	if err != nil {
+		panic(errors.Join(errors.New("cannot make a Path"), err))
+	}
+	return value
+}

@@ -1,0 +1,160 @@
+// Package py runs Python and Starlark check files with no Python on the machine.
+//
+// What a file computes is what CPython 3.12 computes, or it is an error. Make an
+// [Interpreter] with [New]. [Interpreter.Check] says, before anything runs,
+// whether a file stays inside what is implemented; [Interpreter.RunFile] runs it;
+// and [Interpreter.Call] calls a function that it defined. They fail with an [*Error].
+//
+// A .star file is Python too, with a few more names and idioms, and the two kinds
+// import each other. Source goes through the packages syntax, scope and lower to
+// the Starlark machine, where runtime and lib give it Python's values and library.
+//
+// One lock guards all embedded code and values. Methods that take a context
+// take the lock, and may be called from any goroutine. Methods that take a
+// *runtime.Thread are for code that already holds it: a native function, or the
+// argument of [Interpreter.Do].
+package py
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/rewardkit/rewardkit/internal/diag"
+	"github.com/rewardkit/rewardkit/internal/proc"
+	"github.com/rewardkit/rewardkit/internal/py/lower"
+	"github.com/rewardkit/rewardkit/internal/py/runtime"
+)
+
+// Options configures an Interpreter.
+type Options struct {
+	// Root is the absolute folder of the suite. An import looks in Modules, the
+	// standard library, the importing file's folder and those above it up to
+	// Root, and then sys.path. load("//x") starts at Root.
+	Root    string
+	Modules []HostModule
+	// Predeclared has further names that .star files need not import.
+	Predeclared map[string]runtime.Value
+
+	Env    *proc.Env // empty if nil
+	Stderr io.Writer // discarded if nil
+	// CheckRead, if set, is asked before Python code reads the file at an absolute path.
+	CheckRead func(th *runtime.Thread, path string) error
+	// DisplayName, if set, turns the absolute name of a file into the one in
+	// messages and positions. No two files may get the same.
+	DisplayName func(path string) string
+}
+
+// A HostModule is a module that the embedding program provides.
+type HostModule struct {
+	Name string // in full; the parents of a dotted name must be host modules too
+	// Value is the module, and usually a runtime.AttrGetter. Its attributes
+	// include its submodules. Check lets every attribute pass but those in Missing.
+	Value runtime.Value
+	// All has the names that "import *" binds.
+	All []string
+	// Missing has the names that the real module has and this one lacks.
+	Missing []string
+}
+
+// An Interpreter holds the modules of one run.
+type Interpreter struct {
+	options Options
+	host    runtime.Host
+	machine runtime.Machine
+
+	modules map[string]*Module            // by identity
+	loading map[*runtime.Thread][]*Module // outermost first
+	waiting map[*runtime.Thread]*Module   // for another thread to load
+
+	filesMu  sync.Mutex         // guards the rest, so that Check needs no thread
+	files    map[string]*source // by path
+	shown    map[string]*source // by display name
+	pathHint []string           // the folders that checked files put on sys.path
+}
+
+// New returns an Interpreter. It reads nothing yet.
+func New(options Options) *Interpreter {
+	in := &Interpreter{
+		options: options,
+		host:    runtime.Host{Env: options.Env, Stderr: options.Stderr, CheckRead: options.CheckRead},
+		modules: map[string]*Module{},
+		loading: map[*runtime.Thread][]*Module{},
+		waiting: map[*runtime.Thread]*Module{},
+		files:   map[string]*source{},
+		shown:   map[string]*source{},
+	}
+	in.host.NewPath = in.newPath
+	if in.host.Env == nil {
+		in.host.Env = proc.NewEnv(nil)
+	}
+	if in.host.Stderr == nil {
+		in.host.Stderr = io.Discard
+	}
+	return in
+}
+
+// Do calls f on a new thread that holds the lock and stops when ctx does. An
+// error from f, or a panic in it, comes back as an *Error.
+func (in *Interpreter) Do(ctx context.Context, f func(th *runtime.Thread) error) (err error) {
+	in.host.Lock()
+	defer in.host.Unlock()
+	th := runtime.NewThread(ctx, &in.host)
+	in.machine.Attach(th)
+	defer func() {
+		if r := recover(); r != nil {
+			err = &Error{Kind: Failed, Msg: fmt.Sprintf("internal error in the embedded interpreter: %v", r)}
+		}
+	}()
+	if err = context.Cause(ctx); err == nil {
+		err = f(th)
+	}
+	if err == nil {
+		// The code may have seen a command fail only because ctx killed it.
+		err = context.Cause(ctx)
+	}
+	if err != nil {
+		return in.Explain(th, err)
+	}
+	return nil
+}
+
+// Call calls fn. A result that is mutable must be read under Do.
+func (in *Interpreter) Call(ctx context.Context, fn runtime.Value, args []runtime.Value, kwargs []runtime.Kwarg) (result runtime.Value, err error) {
+	err = in.Do(ctx, func(th *runtime.Thread) error {
+		result, err = runtime.Call(th, fn, args, kwargs)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+// RunFile runs the file at an absolute path as a module named after its stem,
+// unless it has been run or imported already.
+func (in *Interpreter) RunFile(ctx context.Context, path string) (module *Module, err error) {
+	err = in.Do(ctx, func(th *runtime.Thread) error {
+		module, err = in.load(th, location{name: stem(path), file: path})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return module, nil
+}
+
+// Loading returns the modules whose bodies th is running, outermost first.
+func (in *Interpreter) Loading(th *runtime.Thread) []*Module { return slices.Clone(in.loading[th]) }
+
+// Caller returns the position of the Python code that called the running native
+// function, or the zero Pos if Go did.
+func Caller(th *runtime.Thread) diag.Pos {
+	frames := lower.Frames(th.Starlark.CallStack())
+	if len(frames) == 0 {
+		return diag.Pos{}
+	}
+	return frames[len(frames)-1].Pos
+}

@@ -1,0 +1,124 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	goruntime "runtime"
+	"strings"
+	"time"
+
+	"go.starlark.net/starlark"
+)
+
+// A Machine runs compiled code for the threads of one Host. Starlark passes no
+// thread to an operator, so the Machine remembers which one holds the lock.
+type Machine struct {
+	Thread *Thread // the running thread
+
+	ticks uint
+	since time.Time // when Thread took the lock
+}
+
+// turn is how long a thread computes before it lets the others run. It is long
+// so that ordinary criteria never interleave but where they wait.
+const turn = 100 * time.Millisecond
+
+// Attach makes th the running thread, now and whenever it takes the lock again.
+// The caller holds the lock.
+func (m *Machine) Attach(th *Thread) {
+	th.Resumed = func() { m.Thread, m.since = th, time.Now() }
+	th.Resumed()
+}
+
+// Tick is called for each round of a loop and each call. Now and then it hands
+// over the lock, or returns the error of a cancelled thread.
+func (m *Machine) Tick() error {
+	m.ticks++
+	if m.ticks%256 != 0 {
+		return nil
+	}
+	return m.pause()
+}
+
+func (m *Machine) pause() error {
+	th := m.Thread
+	if time.Since(m.since) > turn {
+		th.Blocking(goruntime.Gosched)
+	}
+	return context.Cause(th.Context)
+}
+
+// RunBlock runs compiled code that belongs to the current Python frame.
+//
+// Its error is Starlark's wrapper around the real one, which [AsException] sees
+// through. Starlark copies the stack for each error that it has not wrapped yet,
+// so passing the wrapper on keeps a deep unwinding linear.
+func RunBlock(th *Thread, block Value, args ...Value) (Value, error) {
+	result, err := starlark.Call(th.Starlark, block, args, nil)
+	if err != nil {
+		return nil, noteOrigin(th, err)
+	}
+	return result, nil
+}
+
+// RunFrame runs compiled code in a Python frame of its own.
+func (m *Machine) RunFrame(th *Thread, body Value, args ...Value) (Value, error) {
+	if err := m.Tick(); err != nil {
+		return nil, err
+	}
+	if err := th.PushFrame(); err != nil {
+		return nil, err
+	}
+	result, err := RunBlock(th, body, args...)
+	th.PopFrame()
+	return result, err
+}
+
+// noteOrigin gives an exception its stack and context as it leaves its first block.
+func noteOrigin(th *Thread, err error) error {
+	wrapper, ok := errors.AsType[*starlark.EvalError](err)
+	if !ok {
+		return err
+	}
+	exc := AsException(err)
+	if exc == nil {
+		name, ok := unassignedLocal(wrapper.Msg)
+		if !ok {
+			return err
+		}
+		exc = unboundLocal(name)
+		err = exc
+	}
+	if exc.Stack == nil {
+		exc.Stack = wrapper.CallStack
+		if exc.Context == nil {
+			exc.SetContext(th.Handling)
+		}
+	}
+	return err
+}
+
+// unassignedLocal recognizes the one error of Starlark's own that compiled code
+// can meet. It has no type, only this text.
+func unassignedLocal(message string) (name string, ok bool) {
+	if name, ok = strings.CutPrefix(message, "local variable "); !ok {
+		return "", false
+	}
+	return strings.CutSuffix(name, " referenced before assignment")
+}
+
+// SetContext records that e was raised while handled, which may be nil, was
+// being handled. As in CPython, it breaks the cycle that this might make.
+func (e *Exception) SetContext(handled *Exception) {
+	if handled == nil || handled == e {
+		return
+	}
+	seen := map[*Exception]bool{}
+	for link := handled; link != nil && !seen[link]; link = link.Context {
+		seen[link] = true
+		if link.Context == e {
+			link.Context = nil
+		}
+	}
+	e.Context = handled
+}

@@ -1,0 +1,98 @@
+package py
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/rewardkit/rewardkit/internal/diag"
+	"github.com/rewardkit/rewardkit/internal/py/scope"
+	"github.com/rewardkit/rewardkit/internal/py/syntax"
+)
+
+// A source is a file that has been parsed, for both Check and RunFile.
+type source struct {
+	path  string
+	name  string // in messages
+	star  bool
+	file  *syntax.File
+	scope *scope.Scope
+	err   *diag.Diagnostic // why there is no file
+}
+
+// readLimit is just past the largest file that the parser takes.
+const readLimit = 16<<20 + 1
+
+// source returns the file at an absolute path, parsing it the first time.
+func (in *Interpreter) source(path string) *source {
+	in.filesMu.Lock()
+	defer in.filesMu.Unlock()
+	if src := in.files[path]; src != nil {
+		return src
+	}
+	src := &source{path: path, name: path, star: filepath.Ext(path) == ".star"}
+	if in.options.DisplayName != nil {
+		src.name = in.options.DisplayName(path)
+	}
+	in.files[path], in.shown[src.name] = src, src
+	if err := src.parse(); err != nil {
+		located, ok := errors.AsType[diag.Diagnostic](err)
+		if failure, isPathError := errors.AsType[*fs.PathError](err); isPathError {
+			err = failure.Err
+		}
+		if !ok {
+			located = diag.Diagnostic{Pos: diag.Pos{File: src.name}, Msg: "cannot read the file: " + err.Error()}
+		}
+		src.err = &located
+	}
+	return src
+}
+
+func (s *source) parse() error {
+	if info, err := os.Stat(s.path); err == nil && !info.Mode().IsRegular() {
+		return errors.New("not a regular file")
+	}
+	f, err := os.Open(s.path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = f.Close() }()
+	text, err := io.ReadAll(io.LimitReader(f, readLimit))
+	if err != nil {
+		return err
+	}
+	if s.file, err = syntax.Parse(s.name, text); err != nil {
+		return err
+	}
+	s.scope = scope.Analyze(s.file)
+	if s.star && s.scope.Lookup("load") == nil {
+		return s.rewriteLoads()
+	}
+	return nil
+}
+
+func (s *source) pos(p syntax.Pos) diag.Pos {
+	return diag.Pos{File: s.name, Line: int(p.Line), Col: int(p.Col)}
+}
+
+// sourceLine returns the text of the line at pos, or "".
+func (in *Interpreter) sourceLine(pos diag.Pos) string {
+	in.filesMu.Lock()
+	src := in.shown[pos.File]
+	in.filesMu.Unlock()
+	if src == nil || src.file == nil {
+		return ""
+	}
+	number := 0
+	for line := range strings.Lines(src.file.Source) {
+		if number++; number == pos.Line {
+			return line
+		}
+	}
+	return ""
+}
+
+func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
