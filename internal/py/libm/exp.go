@@ -278,3 +278,24 @@ func Erfc(x float64) float64 {
 	m, k := exp(product(x, -x))
 	return m.mul(twoOverRootPi).div(fraction).round(k - 1)
 }
+
+// Norm returns the Euclidean length of a vector.
+func Norm(vector []float64) float64 {
+	largest := 0.0
+	for _, x := range vector {
+		if math.IsInf(x, 0) {
+			return math.Inf(1) // even beside a NaN
+		}
+		largest = max(largest, math.Abs(x))
+	}
+	if !ordinary(largest) {
+		return largest
+	}
+	_, k := math.Frexp(largest)
+	var squares wide
+	for _, x := range vector {
+		x = math.Ldexp(x, -k)
+		squares = squares.add(product(x, x))
+	}
+	return squares.sqrt().round(k)
+}

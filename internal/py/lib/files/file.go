@@ -120,7 +120,7 @@ func (f *File) accept(chunk string, final bool) (err error) {
 	if t := f.text; t != nil {
 		t.source = t.decoder.Pending() + chunk
 		if chunk, err = t.decoder.Decode(chunk, final); err != nil {
-			return runtime.TextError(err)
+			return runtime.FromTextError(err)
 		}
 		chunk, t.heldCR = t.heldCR+chunk, ""
 		if !final && strings.HasSuffix(chunk, "\r") {
@@ -299,7 +299,7 @@ func (f *File) Write(th *runtime.Thread, s string) (err error) {
 			s = strings.ReplaceAll(s, "\n", t.newline)
 		}
 		if s, err = t.encoder.Encode(s, t.errors); err != nil {
-			return runtime.TextError(err)
+			return runtime.FromTextError(err)
 		}
 		// As in CPython, the text lands after all that was read ahead.
 		f.ahead = ""

@@ -54,7 +54,7 @@ func Encode(v runtime.Value) (string, error) {
 		encoded = string(path)
 	case runtime.Str:
 		if encoded, err = text.UTF8.Encode(string(path), "surrogateescape"); err != nil {
-			return "", runtime.TextError(err)
+			return "", runtime.FromTextError(err)
 		}
 	}
 	if strings.Contains(encoded, "\x00") {

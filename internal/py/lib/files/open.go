@@ -187,7 +187,7 @@ func (f *File) configure(o Options, atStart bool) (err error) {
 		t.encoding = "utf-8"
 	}
 	if t.codec, err = text.LookupCodec(t.encoding); err != nil {
-		return runtime.TextError(err)
+		return runtime.FromTextError(err)
 	}
 	t.restart(atStart)
 	f.text = t
