@@ -6,6 +6,9 @@
 package lib
 
 import (
+	"github.com/rewardkit/rewardkit/internal/py/lib/json"
+	"github.com/rewardkit/rewardkit/internal/py/lib/math"
+	"github.com/rewardkit/rewardkit/internal/py/lib/pathlib"
 	"github.com/rewardkit/rewardkit/internal/py/lib/re"
 	"github.com/rewardkit/rewardkit/internal/py/runtime"
 )
@@ -13,6 +16,10 @@ import (
 // Modules lists the library, sorted by name.
 var Modules = []*runtime.ModuleDef{
 	runtime.Builtins,
+	json.Module,
+	json.DecoderModule,
+	math.Module,
+	pathlib.Module,
 	re.Module,
 }
 

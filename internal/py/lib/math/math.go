@@ -56,7 +56,7 @@ var Module = &runtime.ModuleDef{
 		{Name: "ldexp", Sig: "x, i, /", Fn: ldexp},
 		{Name: "log", Sig: "x, base=?, /", Fn: log},
 		{Name: "log10", Sig: "x, /", Fn: func(_ *thread, _ value, a []value) (value, error) { return logarithm(libm.Log10, a[0]) }},
-		{Name: "log1p", Sig: "x, /", Fn: func(_ *thread, _ value, a []value) (value, error) { return apply(libm.Log1P, a[0]) }},
+		{Name: "log1p", Sig: "x, /", Fn: func(_ *thread, _ value, a []value) (value, error) { return apply(libm.Log1p, a[0]) }},
 		{Name: "log2", Sig: "x, /", Fn: func(_ *thread, _ value, a []value) (value, error) { return logarithm(libm.Log2, a[0]) }},
 		{Name: "modf", Sig: "x, /", Fn: modf},
 		{Name: "nextafter", Sig: "x, y, /, *, steps=!", Fn: nextAfter},
