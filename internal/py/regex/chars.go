@@ -87,3 +87,9 @@ var sharedUppercase = [...]string{
 	"\u03c2\u03c3", "\u03c6\u03d5", "\u0432\u1c80", "\u0434\u1c81", "\u043e\u1c82", "\u0441\u1c83",
 	"\u0442\u1c84\u1c85", "\u044a\u1c86", "\u0463\u1c87", "\u1c88\ua64b", "\u1e61\u1e9b", "\ufb05\ufb06",
 }
+
+// longUppercase lists the letters whose uppercase is several characters, of
+// which the first has a higher code than the letter.
+var longUppercase = [...]struct{ lower, first rune }{
+	{0x0149, 0x02bc}, {0x1fb2, 0x1fba}, {0x1fc2, 0x1fca}, {0x1ff2, 0x1ffa},
+}

@@ -105,9 +105,11 @@ func (c *class) addLowercase() {
 			}
 		}
 		// For a range that leaves the basic plane, CPython also tries the first
-		// character of the uppercase. Only that of ŉ, which is ʼN, adds a match.
-		if c.alphabet == unicodeAlphabet && cr.lo <= '\u02bc' && cr.hi > 0xffff {
-			c.addRange('\u0149', '\u0149')
+		// character of the uppercase.
+		for _, letter := range longUppercase {
+			if c.alphabet == unicodeAlphabet && cr.lo <= letter.first && cr.hi > 0xffff {
+				c.addRange(letter.lower, letter.lower)
+			}
 		}
 	}
 	if c.alphabet == asciiAlphabet {

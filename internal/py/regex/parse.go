@@ -256,7 +256,7 @@ func (p *parser) namedChar() rune {
 func (p *parser) set(start int) *node {
 	set := charSet{negated: p.accept('^')}
 	for first := true; first || !p.accept(']'); first = false {
-		from := p.pos
+		from, loSize := p.pos, tokenSize(p.next)
 		lo := p.setMember(start)
 		if !p.accept('-') {
 			set.add(lo)
@@ -267,9 +267,11 @@ func (p *parser) set(start int) *node {
 			set.addRange('-', '-')
 			continue
 		}
+		hiSize := tokenSize(p.next)
 		hi := p.setMember(start)
 		if lo.kind != charNode || hi.kind != charNode || hi.char < lo.char {
-			p.failAt(from, "bad character range %s", p.since(from))
+			// CPython counts back by the first token of each end only.
+			p.failAt(p.pos-hiSize-len("-")-loSize, "bad character range %s", p.since(from))
 		}
 		set.addRange(lo.char, hi.char)
 	}

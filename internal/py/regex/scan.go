@@ -65,10 +65,8 @@ func (s *scanner) seek(pos int) {
 
 func (s *scanner) take() token {
 	t := s.next
-	if isEscaped(t) {
-		s.seek(s.pos + 2)
-	} else if t != eof {
-		s.seek(s.pos + 1)
+	if t != eof {
+		s.seek(s.pos + tokenSize(t))
 	}
 	return t
 }
@@ -151,6 +149,14 @@ func controlEscape(c rune) (rune, bool) {
 }
 
 func isEscaped(t token) bool { return t >= escaped }
+
+// tokenSize returns how many characters spell t.
+func tokenSize(t token) int {
+	if isEscaped(t) {
+		return 2
+	}
+	return 1
+}
 
 // among reports whether t is one of the ASCII characters in chars.
 func among(t token, chars string) bool {
