@@ -8,7 +8,7 @@ import (
 	"github.com/rewardkit/rewardkit/internal/py/data"
 )
 
-// Builtins is the module of the names that need no import, but for open, which belongs to the library.
+// Builtins is the module of the names that need no import.
 var Builtins = &ModuleDef{
 	Name: "builtins",
 	Funcs: []Builtin{
@@ -36,6 +36,7 @@ var Builtins = &ModuleDef{
 		{Name: "min", Sig: "first, /, *rest, key=None, default=?", Fn: builtinMin},
 		{Name: "next", Sig: "iterator, default=?, /", Fn: builtinNext},
 		{Name: "oct", Sig: "number, /", Fn: builtinOct},
+		{Name: "open", Sig: "file, mode='r', buffering=-1, encoding=None, errors=None, newline=None, closefd=!, opener=!", Fn: builtinOpen},
 		{Name: "ord", Sig: "c, /", Fn: builtinOrd},
 		{Name: "pow", Sig: "base, exp, mod=None", Fn: builtinPow},
 		{Name: "print", Sig: "*values, sep=None, end=None, file=None, flush=False", Fn: builtinPrint},
@@ -120,6 +121,8 @@ func builtinChr(_ *Thread, _ Value, args []Value) (Value, error) {
 	}
 	return Str(data.AppendRune(nil, rune(n))), nil
 }
+
+func builtinOpen(th *Thread, _ Value, args []Value) (Value, error) { return th.Open(th, nil, args) }
 
 func builtinOrd(_ *Thread, _ Value, args []Value) (Value, error) {
 	var length int

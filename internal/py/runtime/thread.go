@@ -23,6 +23,8 @@ type Host struct {
 	CheckRead func(th *Thread, path string) error
 	// NewPath makes a pathlib.Path, for FromData.
 	NewPath func(path string) Value
+	// Open is the built-in open, whose file objects belong to the library.
+	Open Func
 
 	modules map[*ModuleDef]*Module
 	state   map[any]any

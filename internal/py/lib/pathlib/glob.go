@@ -30,7 +30,7 @@ func (t *traversal) then(tasks ...task) {
 // start returns the generator that begins with a task.
 func (t *traversal) start(first task) value {
 	t.then(first)
-	return runtime.NewIterator(generatorType, func(th *thread) (v value, err error) {
+	return runtime.NewIterator(runtime.GeneratorType, func(th *thread) (v value, err error) {
 		for len(t.stack) > 0 && v == nil {
 			next := t.stack[len(t.stack)-1]
 			t.stack = t.stack[:len(t.stack)-1]
@@ -42,8 +42,6 @@ func (t *traversal) start(first task) value {
 		return v, nil
 	})
 }
-
-var generatorType = &runtime.Type{Name: "generator", Missing: "close send throw"}
 
 func yield(v value) task { return func(*thread) (value, error) { return v, nil } }
 
