@@ -1,24 +1,20 @@
 package judge
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/rewardkit/rewardkit/judge/internal/llm"
+)
 
 // Errors that a [Verdict] may wrap. One that the context ended wraps the context's cause.
 var (
 	// ErrTimeout is a call that got no reply within the judge's timeout. A
 	// provider that answers with errors until then is not one.
-	ErrTimeout error = timeoutError{}
+	ErrTimeout = llm.ErrTimeout
 
 	// ErrHalted is a call that was not made, or not repeated, because of a [Halt].
-	ErrHalted error = haltedError{}
+	ErrHalted = llm.ErrStopped
 )
-
-type (
-	timeoutError struct{}
-	haltedError  struct{}
-)
-
-func (timeoutError) Error() string { return "the judge timed out" }
-func (haltedError) Error() string  { return "not judged, because of an earlier error" }
 
 // A Result is what a judge made of one workspace. No credential appears in it.
 type Result struct {
@@ -53,6 +49,15 @@ type Tokens struct {
 	CacheRead  int64 `json:"cache_read_input_tokens,omitempty"`
 	CacheWrite int64 `json:"cache_creation_input_tokens,omitempty"`
 	Reasoning  int64 `json:"reasoning_output_tokens,omitempty"`
+}
+
+func (t *Tokens) add(u llm.Usage) {
+	t.Input += u.Input
+	t.Output += u.Output
+	t.Total += u.Input + u.Output
+	t.CacheRead += u.CacheRead
+	t.CacheWrite += u.CacheWrite
+	t.Reasoning += u.Reasoning
 }
 
 // Settings are those of a judge that are in force, after overrides. They

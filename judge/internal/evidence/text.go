@@ -1,0 +1,55 @@
+package evidence
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/rewardkit/rewardkit/internal/workspace"
+)
+
+// maxText is how many bytes of one file's text are shown.
+const maxText = 1 << 20
+
+// readText returns the text of a file or, past maxText, its start and end
+// around a mark. It streams, so a file of any size takes little memory.
+func readText(ctx context.Context, ws *workspace.Workspace, path string) (text string, omitted int64, err error) {
+	const half = maxText / 2
+	file, err := ws.OpenText(path)
+	if err != nil {
+		return "", 0, err
+	}
+	defer func() { _ = file.Close() }()
+
+	var kept []byte
+	dropMiddle := func() {
+		omitted += int64(len(kept) - maxText)
+		kept = append(kept[:half], kept[len(kept)-half:]...)
+	}
+	chunk := make([]byte, 32<<10)
+	for err != io.EOF {
+		if ctx.Err() != nil {
+			return "", 0, context.Cause(ctx)
+		}
+		var n int
+		if n, err = file.Read(chunk); err != nil && err != io.EOF {
+			return "", 0, err
+		}
+		if bytes.IndexByte(chunk[:n], 0) >= 0 {
+			return "", 0, &workspace.Error{Path: path, Problem: "is binary", Err: workspace.ErrEncoding}
+		}
+		if kept = append(kept, chunk[:n]...); len(kept) > 2*maxText {
+			dropMiddle()
+		}
+	}
+	if omitted == 0 && len(kept) <= maxText {
+		return string(kept), 0, nil
+	}
+	dropMiddle()
+	// Either cut may fall inside a character.
+	start, end := strings.ToValidUTF8(string(kept[:half]), ""), strings.ToValidUTF8(string(kept[half:]), "")
+	omitted += int64(maxText - len(start) - len(end))
+	return fmt.Sprintf("%s\n[... %d bytes not shown ...]\n%s", start, omitted, end), omitted, nil
+}

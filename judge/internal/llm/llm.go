@@ -1,0 +1,69 @@
+// Package llm asks a language model one question and returns its reply.
+//
+// [Open] turns a model string such as "openai/gpt-5" into a [Model], through a
+// table of routes. A route says where a provider is and which variables hold
+// its credentials, and names a wire: the protocol that it speaks. A new provider
+// is a row in routes.go, and a new protocol a file like chat.go.
+//
+// [Model.Ask] repeats a request until the provider answers it. Whether the
+// answer is any good is the caller's to decide; the package knows nothing of rubrics.
+package llm
+
+import (
+	"encoding/json"
+	"errors"
+	"time"
+)
+
+var (
+	// ErrTimeout is a request that got no response in time. A provider that
+	// responds with errors until the time is up is not one.
+	ErrTimeout = errors.New("the judge timed out")
+
+	// ErrStopped is a request that [Request.Stop] kept from being sent, or sent again.
+	ErrStopped = errors.New("not judged, because of an earlier error")
+)
+
+// A Request is one question.
+type Request struct {
+	System string
+	User   []Part
+	Format Format
+	Schema json.RawMessage // for FormatSchema; raw, because the order of properties matters
+	Effort string          // one of [Efforts]
+
+	Timeout time.Duration   // for all attempts and the waits between them
+	Stop    <-chan struct{} // once closed, no attempt starts; may be nil
+}
+
+// A Part is a piece of the user's message.
+type Part struct {
+	Text string
+}
+
+// A Format is a way to ask for a reply in JSON.
+type Format string
+
+// The formats.
+const (
+	FormatSchema Format = "json-schema"
+	FormatObject Format = "json-object" // any object; the prompt must say "JSON"
+	FormatNone   Format = "none"
+)
+
+// A Reply is a provider's successful response.
+type Reply struct {
+	Text string
+
+	// Unfinished is empty when the model ended of its own accord. Otherwise it
+	// says what happened, and Text is no answer even if it looks like one.
+	Unfinished string
+
+	Usage    Usage
+	Warnings []string
+}
+
+// Usage counts tokens. Input includes the cached ones, and Output those spent on reasoning.
+type Usage struct {
+	Input, Output, CacheRead, CacheWrite, Reasoning int64
+}
