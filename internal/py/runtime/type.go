@@ -33,6 +33,8 @@ type Type struct {
 type Attr struct {
 	Name string
 	Get  func(th *Thread, self Value) (Value, error)
+	// Class marks an attribute of the class itself, where self is the *Type.
+	Class bool
 }
 
 // TypeOf returns type(v).

@@ -1,0 +1,149 @@
+package runtime
+
+import (
+	"unicode/utf8"
+
+	"github.com/rewardkit/rewardkit/internal/py/text"
+)
+
+// A Str is UTF-8, but is indexed by code point. So that a loop over the
+// indexes of a long string does not scan it each time, a thread remembers the
+// layouts of the last few long strings that it has measured.
+
+const (
+	shortString  = 64 // bytes that are cheaper to scan than to remember
+	layoutStride = 16 // code points between two marks
+)
+
+type layout struct {
+	s      string
+	length int   // in code points
+	marks  []int // offsets of every layoutStride-th code point, made on first use
+}
+
+type layoutCache struct {
+	recent [8]layout
+	next   int
+	chars  [utf8.RuneSelf]Value // one-character strings, boxed on first use
+}
+
+func (c *layoutCache) of(s string) *layout {
+	for i := range c.recent {
+		if sameString(c.recent[i].s, s) {
+			return &c.recent[i]
+		}
+	}
+	c.next = (c.next + 1) % len(c.recent)
+	c.recent[c.next] = layout{s: s, length: countCodePoints(s)}
+	return &c.recent[c.next]
+}
+
+func countCodePoints(s string) int {
+	if text.IsASCII(s) {
+		return len(s)
+	}
+	n := 0
+	for i := range len(s) {
+		if utf8.RuneStart(s[i]) {
+			n++
+		}
+	}
+	return n
+}
+
+// skipCodePoints returns the offset n code points after offset, or len(s).
+func skipCodePoints(s string, offset, n int) int {
+	for ; n > 0 && offset < len(s); n-- {
+		for offset++; offset < len(s) && !utf8.RuneStart(s[offset]); {
+			offset++
+		}
+	}
+	return offset
+}
+
+// StrLen returns the number of code points in s.
+func (th *Thread) StrLen(s string) int {
+	if len(s) <= shortString {
+		return countCodePoints(s)
+	}
+	return th.layouts.of(s).length
+}
+
+// StrOffset returns the byte offset of code point i, which is from 0 to StrLen(s).
+func (th *Thread) StrOffset(s string, i int) int {
+	if len(s) <= shortString {
+		return skipCodePoints(s, 0, i)
+	}
+	l := th.layouts.of(s)
+	if l.length == len(s) {
+		return i
+	}
+	if l.marks == nil {
+		l.marks = make([]int, l.length/layoutStride+1)
+		for m := 1; m < len(l.marks); m++ {
+			l.marks[m] = skipCodePoints(s, l.marks[m-1], layoutStride)
+		}
+	}
+	return skipCodePoints(s, l.marks[i/layoutStride], i%layoutStride)
+}
+
+// charAt returns the character at a byte offset, and the offset after it.
+func (th *Thread) charAt(s string, offset int) (Value, int) {
+	if c := s[offset]; c < utf8.RuneSelf {
+		if th.layouts.chars[c] == nil {
+			th.layouts.chars[c] = Str(rune(c))
+		}
+		return th.layouts.chars[c], offset + 1
+	}
+	end := skipCodePoints(s, offset, 1)
+	return Str(s[offset:end]), end
+}
+
+func strItem(th *Thread, s string, key Value) (Value, error) {
+	length := th.StrLen(s)
+	slice, ok := key.(*Slice)
+	if !ok {
+		i, err := SequenceIndex("string", key, length)
+		if err != nil {
+			return nil, err
+		}
+		char, _ := th.charAt(s, th.StrOffset(s, i))
+		return char, nil
+	}
+	span, err := slice.Span(length)
+	switch {
+	case err != nil:
+		return nil, err
+	case length == len(s):
+		return Str(span.ofBytes(s)), nil
+	case span.Step == 1:
+		return Str(s[th.StrOffset(s, span.Start):th.StrOffset(s, span.Start+span.Len)]), nil
+	}
+	var out []byte
+	for i := range span.Len {
+		offset := th.StrOffset(s, span.At(i))
+		out = append(out, s[offset:skipCodePoints(s, offset, 1)]...)
+	}
+	return Str(out), nil
+}
+
+func bytesItem(b string, key Value) (Value, error) {
+	if slice, ok := key.(*Slice); ok {
+		span, err := slice.Span(len(b))
+		return Bytes(span.ofBytes(b)), err
+	}
+	i, err := SequenceIndex("bytes", key, len(b))
+	if err != nil {
+		return nil, err
+	}
+	return MakeInt(int(b[i])), nil
+}
+
+// StrArg returns an argument that must be a str. what names it in the TypeError.
+func StrArg(v Value, what string) (string, error) {
+	s, ok := v.(Str)
+	if !ok {
+		return "", Errorf(TypeError, "%s must be str, not %s", what, TypeName(v))
+	}
+	return string(s), nil
+}
