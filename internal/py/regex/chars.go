@@ -91,5 +91,5 @@ var sharedUppercase = [...]string{
 // longUppercase lists the letters whose uppercase is several characters, of
 // which the first has a higher code than the letter.
 var longUppercase = [...]struct{ lower, first rune }{
-	{0x0149, 0x02bc}, {0x1fb2, 0x1fba}, {0x1fc2, 0x1fca}, {0x1ff2, 0x1ffa},
+	{0x0149, 0x02bc}, {0x0390, 0x0399}, {0x1fb2, 0x1fba}, {0x1fc2, 0x1fca}, {0x1ff2, 0x1ffa},
 }
