@@ -12,21 +12,16 @@ var (
 	callableIteratorClass = &Type{Name: "callable_iterator"}
 )
 
-// wrapIterator returns an iterator whose next calls on other iterators or on Python code.
-// A StopIteration raised there ends it, as in CPython, and a long chain of them cannot
-// overflow Go's stack.
+// wrapIterator returns an iterator whose next calls on other iterators or on Python
+// code. As in CPython, a StopIteration raised there ends it, and it asks again after an end.
 func wrapIterator(class *Type, next func(th *Thread) (Value, error)) Iterator {
-	return NewIterator(class, func(th *Thread) (Value, error) {
-		if err := th.Nest(); err != nil {
-			return nil, err
-		}
+	return &funcIterator{class: class, resumes: true, next: func(th *Thread) (Value, error) {
 		item, err := next(th)
-		th.Unnest()
 		if err != nil && Raised(err, StopIteration) {
 			return nil, nil
 		}
 		return item, err
-	})
+	}}
 }
 
 func builtinIter(th *Thread, _ Value, args []Value) (Value, error) {
@@ -71,7 +66,13 @@ func builtinNext(th *Thread, _ Value, args []Value) (Value, error) {
 	return args[1], nil
 }
 
-func newReversed(th *Thread, _ Value, args []Value) (Value, error) { return Reversed(th, args[0]) }
+func newReversed(th *Thread, class Value, args []Value) (Value, error) {
+	it, err := Reversed(th, args[0])
+	if generic, ok := it.(*funcIterator); ok && generic.class == reversedIteratorType {
+		generic.class = class.(*Type) // Reversed cannot name the class whose table refers to it
+	}
+	return it, err
+}
 
 func newEnumerate(th *Thread, class Value, args []Value) (Value, error) {
 	index, err := ToInt(args[1])
@@ -101,7 +102,7 @@ func newFilter(th *Thread, class Value, args []Value) (Value, error) {
 	}
 	return wrapIterator(class.(*Type), func(th *Thread) (Value, error) {
 		for {
-			item, err := pullItem(th, it)
+			item, err := advance(th, it)
 			verdict := item
 			if item != nil && err == nil && !IsNone(keep) {
 				verdict, err = Call(th, keep, []Value{item}, nil)

@@ -21,7 +21,7 @@ func findTruth(th *Thread, iterable Value, want bool) (bool, error) {
 		return false, err
 	}
 	for {
-		item, err := pullItem(th, it)
+		item, err := advance(th, it)
 		if item == nil || err != nil {
 			return false, err
 		}
@@ -29,14 +29,6 @@ func findTruth(th *Thread, iterable Value, want bool) (bool, error) {
 			return true, nil
 		}
 	}
-}
-
-// pullItem is Next for a loop in Go, which has to notice cancellation.
-func pullItem(th *Thread, it Iterator) (Value, error) {
-	if err := th.Tick(); err != nil {
-		return nil, err
-	}
-	return it.Next(th)
 }
 
 func builtinMin(th *Thread, _ Value, args []Value) (Value, error) {
@@ -126,7 +118,7 @@ func builtinSum(th *Thread, _ Value, args []Value) (Value, error) {
 // sumInts adds items while the total fits 64 bits. It returns the total and the next item.
 func sumInts(th *Thread, it Iterator, total int64) (Value, Value, error) {
 	for {
-		item, err := pullItem(th, it)
+		item, err := advance(th, it)
 		n, ok := machineInt(item)
 		if err != nil || !ok || (total+n < total) != (n < 0) {
 			return MakeInt64(total), item, err
@@ -139,7 +131,7 @@ func sumInts(th *Thread, it Iterator, total int64) (Value, Value, error) {
 func sumFloats(th *Thread, it Iterator, total Float) (Value, Value, error) {
 	var lost Float
 	for {
-		item, err := pullItem(th, it)
+		item, err := advance(th, it)
 		if x, ok := item.(Float); ok {
 			rounded := total + x
 			if math.Abs(float64(total)) >= math.Abs(float64(x)) {

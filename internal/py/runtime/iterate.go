@@ -74,9 +74,10 @@ func NewIterator(class *Type, next func(th *Thread) (Value, error)) Iterator {
 
 type funcIterator struct {
 	Base
-	class *Type
-	next  func(th *Thread) (Value, error)
-	ahead Tuple // items that a .star file has made it compute early
+	class   *Type
+	next    func(th *Thread) (Value, error)
+	resumes bool  // next is called again after it has reported the end
+	ahead   Tuple // items that a .star file has made it compute early
 }
 
 func (it *funcIterator) PyType() *Type { return it.class }
@@ -96,7 +97,7 @@ func (it *funcIterator) Next(th *Thread) (Value, error) {
 	}
 	item, err := it.next(th)
 	th.Unnest()
-	if item == nil && err == nil {
+	if item == nil && err == nil && !it.resumes {
 		it.next = nil
 	}
 	return item, err

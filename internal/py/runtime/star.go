@@ -53,6 +53,7 @@ func starItems(th *Thread, v Value) (items []Value, ok bool, err error) {
 			break
 		}
 		if v.next != nil {
+			v.resumes = false
 			v.ahead, err = Collect(th, v)
 		}
 		return v.ahead, true, err
