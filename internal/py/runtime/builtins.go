@@ -21,7 +21,6 @@ var Builtins = &ModuleDef{
 		{Name: "chr", Sig: "i, /", Fn: builtinChr},
 		{Name: "delattr", Sig: "obj, name, /", Fn: builtinDelattr},
 		{Name: "divmod", Sig: "x, y, /", Fn: builtinDivmod},
-		{Name: "fail", Sig: "*values, sep=' '", Fn: builtinFail, Star: true},
 		{Name: "format", Sig: "value, format_spec='', /", Fn: builtinFormat},
 		{Name: "getattr", Sig: "obj, name, default=?, /", Fn: builtinGetattr},
 		{Name: "hasattr", Sig: "obj, name, /", Fn: builtinHasattr},
@@ -44,7 +43,6 @@ var Builtins = &ModuleDef{
 		{Name: "round", Sig: "number, ndigits=None", Fn: builtinRound},
 		{Name: "setattr", Sig: "obj, name, value, /", Fn: builtinSetattr},
 		{Name: "sorted", Sig: "iterable, /, *, key=None, reverse=False", Fn: builtinSorted},
-		{Name: "struct", Sig: "**fields", Fn: builtinStruct, Star: true},
 		{Name: "sum", Sig: "iterable, /, start=0", Fn: builtinSum},
 	},
 	Types: []*Type{
@@ -246,15 +244,6 @@ func builtinPrint(th *Thread, _ Value, args []Value) (Value, error) {
 	return None, err
 }
 
-// builtinFail is Starlark's fail. It raises a RuntimeError.
-func builtinFail(th *Thread, _ Value, args []Value) (Value, error) {
-	message, err := printedText(th, args[0].(Tuple), args[1])
-	if err != nil {
-		return nil, err
-	}
-	return nil, Errorf(RuntimeError, "fail: %s", message)
-}
-
 // printedText joins the str of each value with sep, or with a space if that is None.
 func printedText(th *Thread, values Tuple, sep Value) (joined string, err error) {
 	separator := " "
@@ -270,9 +259,4 @@ func printedText(th *Thread, values Tuple, sep Value) (joined string, err error)
 		}
 	}
 	return strings.Join(parts, separator), nil
-}
-
-// builtinStruct is Starlark's struct. It is a row of its own since a class cannot be for .star files alone.
-func builtinStruct(th *Thread, _ Value, args []Value) (Value, error) {
-	return StructType.New.Fn(th, StructType, args)
 }

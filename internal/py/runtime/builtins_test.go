@@ -20,7 +20,7 @@ type callEvaluator struct {
 }
 
 func newCallEvaluator(ctx context.Context) *callEvaluator {
-	e := &callEvaluator{vars: map[string]runtime.Value{"fail": runtime.Builtins.Func("fail")}}
+	e := &callEvaluator{vars: map[string]runtime.Value{}}
 	e.th = runtime.NewThread(ctx, &runtime.Host{Stderr: &e.stderr})
 	return e
 }
@@ -126,10 +126,11 @@ func TestPrintWritesToStderr(t *testing.T) {
 	}
 }
 
-func TestFailRaises(t *testing.T) {
-	_, err := newCallEvaluator(t.Context()).run(`fail("no", 1, sep="-")`)
-	if !runtime.Raised(err, runtime.RuntimeError) || !strings.Contains(err.Error(), "fail: no-1") {
-		t.Errorf("got %v, want a RuntimeError with the message", err)
+func TestEveryExceptionIsABuiltin(t *testing.T) {
+	for _, class := range runtime.ExceptionTypes {
+		if runtime.Builtins.Type(class.Name) != class {
+			t.Errorf("%s is not among the built-ins", class.Name)
+		}
 	}
 }
 
