@@ -77,7 +77,7 @@ func bytesNew(th *Thread, _ Value, args []Value) (Value, error) {
 		return nil, Errorf(TypeError, "string argument without an encoding")
 	case PathLike:
 		return nil, Unsupported("a path as bytes")
-	case Int, Bool:
+	case Int, Bool, IntLike:
 		return zeroBytes(source)
 	}
 	var out strings.Builder

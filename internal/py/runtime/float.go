@@ -45,7 +45,7 @@ func FloatToInt(f float64) (Int, error) {
 
 func isNumber(v Value) bool {
 	switch v.(type) {
-	case Int, Float, Bool:
+	case Int, Float, Bool, IntLike:
 		return true
 	}
 	return false

@@ -20,7 +20,7 @@ func MakeInt64(n int64) Int { return starlark.MakeInt64(n) }
 // MakeBigInt returns an int with the value that n has now.
 func MakeBigInt(n *big.Int) Int { return starlark.MakeBigInt(n) }
 
-// AsInt returns the value of an int or a bool.
+// AsInt returns the value of an int, a bool or an IntLike.
 func AsInt(v Value) (Int, bool) {
 	switch v := v.(type) {
 	case Int:
@@ -30,6 +30,8 @@ func AsInt(v Value) (Int, bool) {
 			return MakeInt(1), true
 		}
 		return MakeInt(0), true
+	case IntLike:
+		return v.Int(), true
 	}
 	return Int{}, false
 }

@@ -66,7 +66,7 @@ func intNew(th *Thread, _ Value, args []Value) (Value, error) {
 		switch x := x.(type) {
 		case nil:
 			return MakeInt(0), nil
-		case Int, Bool:
+		case Int, Bool, IntLike:
 			return ToInt(x)
 		case Float:
 			return FloatToInt(float64(x))
@@ -100,7 +100,7 @@ func floatNew(th *Thread, _ Value, args []Value) (Value, error) {
 	switch x.(type) {
 	case Float:
 		return x, nil
-	case Int, Bool:
+	case Int, Bool, IntLike:
 		f, err := ToFloat(x)
 		return Float(f), err
 	}
@@ -189,7 +189,7 @@ func intToBytes(_ *Thread, self Value, args []Value) (Value, error) {
 func intFromBytes(th *Thread, class Value, args []Value) (Value, error) {
 	source := args[0]
 	switch source.(type) {
-	case Int, Bool, Str:
+	case Int, Bool, IntLike, Str:
 		return nil, Errorf(TypeError, "cannot convert '%s' object to bytes", TypeName(source))
 	}
 	source, err := Call(th, TypeOf(Bytes("")), []Value{source}, nil)

@@ -26,8 +26,14 @@ func Binary(th *Thread, op Op, x, y Value) (Value, error) {
 func nativeBinary(th *Thread, op Op, x, y Value) (Value, error) {
 	switch a := x.(type) {
 	case Int:
-		if b, ok := AsInt(y); ok {
+		switch b := y.(type) {
+		case Int:
 			return intBinary(op, a, b)
+		case Bool:
+			n, _ := AsInt(b)
+			return intBinary(op, a, n)
+		case IntLike:
+			return nil, nil
 		}
 	case Float:
 	case Bool:
@@ -201,6 +207,9 @@ func InPlace(th *Thread, op Op, x, y Value) (Value, error) {
 
 // Unary returns -x, +x, ~x or abs(x).
 func Unary(th *Thread, op Op, x Value) (Value, error) {
+	if n, ok := x.(IntLike); ok {
+		return n.UnaryOp(th, op)
+	}
 	if n, ok := AsInt(x); ok {
 		switch {
 		case op == Invert:

@@ -86,6 +86,14 @@ type (
 		Enter(th *Thread) (Value, error)
 		Exit(th *Thread, exc *Exception) (suppress bool, err error)
 	}
+	// IntLike is an instance of a subclass of int, such as a member of an
+	// IntFlag. Its own operators come before those of int.
+	IntLike interface {
+		Object
+		BinaryOperand
+		UnaryOperand
+		Int() Int
+	}
 	// PathLike is __fspath__. ToData turns it into a data.Path.
 	PathLike interface{ FSPath() string }
 	// Plain is a value that has a form outside the interpreter.

@@ -116,6 +116,8 @@ func (e *encoder) literal(v value) (string, error) {
 		return "false", nil
 	case runtime.Int:
 		return runtime.FormatInt(v)
+	case runtime.IntLike:
+		return runtime.FormatInt(v.Int())
 	case runtime.Float:
 		switch x := float64(v); {
 		case math.Abs(x) <= math.MaxFloat64:
@@ -211,7 +213,7 @@ func (e *encoder) object(dict *runtime.Dict) error {
 
 func isKey(v value) bool {
 	switch v.(type) {
-	case runtime.Str, runtime.Int, runtime.Float, runtime.Bool:
+	case runtime.Str, runtime.Int, runtime.Float, runtime.Bool, runtime.IntLike:
 		return true
 	}
 	return runtime.IsNone(v)

@@ -57,7 +57,7 @@ func (f flag) spell(order []regex.Flags, prefix string) string {
 
 func (f flag) get(*thread, value) (value, error) { return f, nil }
 
-// Int makes f count as an int wherever one is wanted.
+// Int makes f a runtime.IntLike.
 func (f flag) Int() runtime.Int { return runtime.MakeInt(int(f)) }
 
 func (f flag) String() string        { return f.spell(flagOrder, "re.") }
@@ -94,11 +94,6 @@ func (f flag) Contains(_ *thread, item value) (bool, error) {
 		return false, runtime.Errorf(runtime.TypeError, "unsupported operand type(s) for 'in': '%s' and 'RegexFlag'", runtime.TypeName(item))
 	}
 	return f&g == g, nil
-}
-
-func (f flag) Compare(th *thread, op runtime.Op, other value) (result, ok bool, err error) {
-	result, err = runtime.Compare(th, op, f.Int(), other)
-	return result, true, err
 }
 
 func (f flag) UnaryOp(th *thread, op runtime.Op) (value, error) {

@@ -41,10 +41,10 @@ var matchType = &runtime.Type{
 		{Name: "start", Sig: "group=0, /", Fn: matchBegin},
 	},
 	Attrs: []runtime.Attr{
-		{Name: "endpos", Get: func(_ *thread, m value) (value, error) { return m.(*match).index(m.(*match).scan.endpos), nil }},
+		{Name: "endpos", Get: matchEndPos},
 		{Name: "lastgroup", Get: matchLastGroup},
 		{Name: "lastindex", Get: matchLastIndex},
-		{Name: "pos", Get: func(_ *thread, m value) (value, error) { return m.(*match).index(m.(*match).scan.pos), nil }},
+		{Name: "pos", Get: func(_ *thread, m value) (value, error) { return runtime.MakeInt(m.(*match).scan.pos), nil }},
 		{Name: "re", Get: func(_ *thread, m value) (value, error) { return m.(*match).scan.pattern, nil }},
 		{Name: "regs", Get: matchRegs},
 		{Name: "string", Get: func(_ *thread, m value) (value, error) { return m.(*match).scan.subject.value(), nil }},
@@ -167,6 +167,14 @@ func matchRegs(_ *thread, self value) (value, error) {
 		spans[group] = m.span(group)
 	}
 	return spans, nil
+}
+
+func matchEndPos(th *thread, self value) (value, error) {
+	s := self.(*match).scan
+	if s.endpos < 0 {
+		return runtime.MakeInt(s.subject.len(th)), nil
+	}
+	return runtime.MakeInt(s.endpos), nil
 }
 
 func matchLastIndex(_ *thread, self value) (value, error) {

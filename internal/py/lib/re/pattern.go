@@ -88,22 +88,30 @@ type scan struct {
 	*regex.Matcher
 	pattern     *pattern
 	subject     *subject
-	pos, endpos int // offsets
+	pos, endpos int // indexes; endpos is -1 if none was given
 }
 
 // newScan starts the pattern self on a string, from pos to endpos, which may be absent.
-func newScan(th *thread, self, str, pos, endpos value) (s *scan, err error) {
-	s = &scan{pattern: self.(*pattern)}
-	if s.subject, err = s.pattern.subject(th, str); err != nil {
+func newScan(th *thread, self, str, pos, endpos value) (*scan, error) {
+	p := self.(*pattern)
+	subject, err := p.subject(str)
+	if err != nil {
 		return nil, err
 	}
-	if s.pos, err = s.subject.offsetOf(pos, 0); err != nil {
-		return nil, err
+	s, start, end := &scan{pattern: p, subject: subject, endpos: -1}, 0, len(subject.s)
+	if endpos != nil {
+		if err := subject.seek(th, endpos); err != nil {
+			return nil, err
+		}
+		s.endpos, end = subject.index, subject.offset
 	}
-	if s.endpos, err = s.subject.offsetOf(endpos, len(s.subject.s)); err != nil {
-		return nil, err
+	if pos != nil {
+		if err := subject.seek(th, pos); err != nil {
+			return nil, err
+		}
+		s.pos, start = subject.index, subject.offset
 	}
-	s.Matcher = s.pattern.regex.Matcher(s.subject.s[:s.endpos], s.pos)
+	s.Matcher = p.regex.Matcher(subject.s[:end], start)
 	return s, nil
 }
 

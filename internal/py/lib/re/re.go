@@ -56,7 +56,6 @@ var Module = &runtime.ModuleDef{
 // state is what the module keeps for one interpreter.
 type state struct {
 	patterns map[cacheKey]*pattern
-	latest   *subject // so that a loop of searches in one string counts its characters once
 }
 
 type cacheKey struct {

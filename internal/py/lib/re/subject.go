@@ -1,8 +1,6 @@
 package re
 
 import (
-	"unicode/utf8"
-
 	"github.com/rewardkit/rewardkit/internal/py/data"
 	"github.com/rewardkit/rewardkit/internal/py/runtime"
 	pytext "github.com/rewardkit/rewardkit/internal/py/text"
@@ -49,17 +47,16 @@ func (t text) alphabet() pytext.Alphabet {
 	return pytext.Unicode
 }
 
-// A subject is a text that is searched. It converts between Python's indexes
-// and offsets in bytes by moving a cursor, so that a walk through the text
-// counts each character once.
+// A subject is a text that is searched. It turns offsets in bytes into Python's
+// indexes by moving a cursor, so that a walk through the text counts each
+// character once.
 type subject struct {
 	text
 	offset, index int // of the cursor
-	length        int // in characters, or 0 until that is needed
 }
 
 // subject returns v as a subject for p.
-func (p *pattern) subject(th *thread, v value) (*subject, error) {
+func (p *pattern) subject(v value) (*subject, error) {
 	t, err := textArg(v)
 	switch {
 	case err != nil:
@@ -69,32 +66,14 @@ func (p *pattern) subject(th *thread, v value) (*subject, error) {
 	case !t.bytes && p.source.bytes:
 		return nil, runtime.Errorf(runtime.TypeError, "cannot use a bytes pattern on a string-like object")
 	}
-	// A short text is quick to count, and would only push out a long one.
-	const short = 256
-	if len(t.s) < short {
-		return &subject{text: t}, nil
-	}
-	st := runtime.State[state](th)
-	if st.latest == nil || st.latest.text != t {
-		st.latest = &subject{text: t}
-	}
-	return st.latest, nil
-}
-
-func (s *subject) len() int {
-	if s.length == 0 {
-		s.length = s.alphabet().Len(s.s)
-	}
-	return s.length
+	return &subject{text: t}, nil
 }
 
 // indexOf returns the index of the character at an offset, and -1 for -1.
 func (s *subject) indexOf(offset int) int {
 	switch {
-	case offset <= 0 || s.bytes || s.length == len(s.s):
+	case offset <= 0 || s.bytes:
 		return offset
-	case offset == len(s.s):
-		return s.len()
 	case offset >= s.offset:
 		s.index += data.RuneCount(s.s[s.offset:offset])
 	default:
@@ -104,27 +83,20 @@ func (s *subject) indexOf(offset int) int {
 	return s.index
 }
 
-// offsetOf returns the offset of the index v, brought within the text. When v
-// is absent it returns fallback.
-func (s *subject) offsetOf(v value, fallback int) (int, error) {
-	if v == nil {
-		return fallback, nil
+// len returns the number of characters.
+func (s *subject) len(th *thread) int {
+	if s.bytes {
+		return len(s.s)
 	}
+	return th.StrLen(s.s)
+}
+
+// seek moves the cursor to the index v, brought within the text.
+func (s *subject) seek(th *thread, v value) error {
 	index, err := runtime.ToIndex(v)
-	switch {
-	case err != nil || index <= 0:
-		return 0, err
-	case index >= s.len():
-		return len(s.s), nil
-	case s.len() == len(s.s):
-		return index, nil
+	s.index = min(max(index, 0), s.len(th))
+	if s.offset = s.index; !s.bytes {
+		s.offset = th.StrOffset(s.s, s.index)
 	}
-	for ; s.index > index; s.index-- {
-		for s.offset--; !utf8.RuneStart(s.s[s.offset]); {
-			s.offset--
-		}
-	}
-	s.offset += len(pytext.Unicode.Truncate(s.s[s.offset:], index-s.index))
-	s.index = index
-	return s.offset, nil
+	return err
 }

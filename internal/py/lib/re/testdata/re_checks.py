@@ -78,6 +78,7 @@ assert repr(re.M | re.A | re.I) == "re.ASCII|re.IGNORECASE|re.MULTILINE"
 assert str(0 | re.S) == f"{re.S}" == "re.DOTALL" and f"{re.S:d}" == "16" and int(re.S) == 16
 assert (re.I | re.S) & ~re.I is re.S and re.I in re.I | re.S and re.I + re.M == 10
 assert {2: "i"}[re.I] == "i" and float(re.I) == 2.0 and 1 < re.I < 2.5 and re.I.bit_length() == 2
+assert (-re.I, True | re.I, "ab" * re.I, 1.5 * re.I, re.M / re.I) == (-2, 3, "abab", 3.0, 4.0)
 assert re.sub("a", "-", "aaaA", re.I) == "--aA"  # it is taken as the count
 
 # Errors.
