@@ -170,3 +170,30 @@ func TestLongChainOfIteratorsIsARecursionError(t *testing.T) {
 		t.Errorf("got %v, want a RecursionError", err)
 	}
 }
+
+func TestOnlyStarFilesIndexIterators(t *testing.T) {
+	for source, want := range map[string]string{
+		`zip("ab", [1, 2, 3])`: "('b', 2)",
+		`enumerate("ab", 1)`:   "(2, 'b')",
+		`reversed("ab")`:       "'a'",
+		`reversed([1, 2])`:     "1",
+	} {
+		e := newCallEvaluator(t.Context())
+		it, err := e.run(source)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := runtime.GetItem(e.th, it, runtime.MakeInt(1)); !runtime.Raised(err, runtime.TypeError) {
+			t.Errorf("%s[1] in Python: got %v, want a TypeError", source, err)
+		}
+		for _, index := range []int{1, -1} {
+			item, err := runtime.StarGetItem(e.th, it, runtime.MakeInt(index))
+			if err != nil {
+				t.Fatalf("%s[%d]: %v", source, index, err)
+			}
+			if got, err := runtime.Repr(e.th, item); got != want {
+				t.Errorf("%s[%d]: got %s, %v; want %s", source, index, got, err, want)
+			}
+		}
+	}
+}
