@@ -55,7 +55,13 @@ func (f flag) spell(order []regex.Flags, prefix string) string {
 	return strings.Join(names, "|")
 }
 
-func (f flag) get(*thread, value) (value, error) { return f, nil }
+func getASCII(*thread, value) (value, error)      { return flag(regex.ASCII), nil }
+func getDotAll(*thread, value) (value, error)     { return flag(regex.DotAll), nil }
+func getIgnoreCase(*thread, value) (value, error) { return flag(regex.IgnoreCase), nil }
+func getMultiline(*thread, value) (value, error)  { return flag(regex.Multiline), nil }
+func getUnicode(*thread, value) (value, error)    { return flag(regex.Unicode), nil }
+func getVerbose(*thread, value) (value, error)    { return flag(regex.Verbose), nil }
+func getNoFlag(*thread, value) (value, error)     { return flag(0), nil }
 
 // Int makes f a runtime.IntLike.
 func (f flag) Int() runtime.Int { return runtime.MakeInt(int(f)) }

@@ -11,19 +11,23 @@ type mappingProxy struct {
 var mappingProxyType = &runtime.Type{
 	Name: "mappingproxy",
 	Methods: []runtime.Builtin{
-		{Name: "copy", Fn: dictMethod("copy").call},
-		{Name: "get", Sig: "key, default=None, /", Fn: dictMethod("get").call},
-		{Name: "items", Fn: dictMethod("items").call},
-		{Name: "keys", Fn: dictMethod("keys").call},
-		{Name: "values", Fn: dictMethod("values").call},
+		{Name: "copy", Fn: proxyCopy},
+		{Name: "get", Sig: "key, default=None, /", Fn: proxyGet},
+		{Name: "items", Fn: proxyItems},
+		{Name: "keys", Fn: proxyKeys},
+		{Name: "values", Fn: proxyValues},
 	},
 }
 
-// A dictMethod names a method that a mappingProxy passes on to its dict.
-type dictMethod string
+func proxyCopy(th *thread, p value, a []value) (value, error)   { return callDict(th, p, "copy", a) }
+func proxyGet(th *thread, p value, a []value) (value, error)    { return callDict(th, p, "get", a) }
+func proxyItems(th *thread, p value, a []value) (value, error)  { return callDict(th, p, "items", a) }
+func proxyKeys(th *thread, p value, a []value) (value, error)   { return callDict(th, p, "keys", a) }
+func proxyValues(th *thread, p value, a []value) (value, error) { return callDict(th, p, "values", a) }
 
-func (name dictMethod) call(th *thread, self value, args []value) (value, error) {
-	return runtime.CallMethod(th, self.(*mappingProxy).dict, string(name), args, nil)
+// callDict passes a method call on from a proxy to its dict.
+func callDict(th *thread, proxy value, method string, args []value) (value, error) {
+	return runtime.CallMethod(th, proxy.(*mappingProxy).dict, method, args, nil)
 }
 
 func (*mappingProxy) PyType() *runtime.Type { return mappingProxyType }
