@@ -11,9 +11,9 @@ import (
 func FromTextError(err error) error {
 	switch e := err.(type) {
 	case *text.DecodeError:
-		return newCodecException(UnicodeDecodeError, e, e.Encoding, Bytes(e.Object), e.Start, e.End, e.Reason)
+		return NewException(UnicodeDecodeError, Str(e.Encoding), Bytes(e.Object), MakeInt(e.Start), MakeInt(e.End), Str(e.Reason))
 	case *text.EncodeError:
-		return newCodecException(UnicodeEncodeError, e, e.Encoding, Str(e.Object), e.Start, e.End, e.Reason)
+		return NewException(UnicodeEncodeError, Str(e.Encoding), Str(e.Object), MakeInt(e.Start), MakeInt(e.End), Str(e.Reason))
 	case *text.Error:
 		if e.Kind == text.Unsupported {
 			return Unsupported("%s", e.Msg)
@@ -28,15 +28,6 @@ func FromTextError(err error) error {
 		return NewException(classes[e.Kind], Str(e.Msg))
 	}
 	return err
-}
-
-func newCodecException(class *Type, cause error, encoding string, object Value, start, end int, reason string) error {
-	e := NewException(class, Str(encoding), object, MakeInt(start), MakeInt(end), Str(reason))
-	for i, name := range []string{"encoding", "object", "start", "end", "reason"} {
-		e = e.With(name, e.Args[i])
-	}
-	e.Message = func(*Thread, *Exception) (string, error) { return cause.Error(), nil }
-	return e
 }
 
 // codecArgs converts the arguments encoding and errors, which may be absent.

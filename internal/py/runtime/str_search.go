@@ -32,7 +32,7 @@ func newSearchWindow(th *Thread, self, startArg, endArg Value) (w searchWindow, 
 	}
 	length := len(w.text)
 	if w.alphabet == text.Unicode {
-		length = w.alphabet.Len(w.text)
+		length = th.StrLen(w.text)
 	}
 	if start < 0 {
 		start = max(start+length, 0)
@@ -47,7 +47,7 @@ func newSearchWindow(th *Thread, self, startArg, endArg Value) (w searchWindow, 
 	case length == len(w.text):
 		w.text = w.text[start:end]
 	default:
-		w.text = w.alphabet.Truncate(w.text, end)[len(w.alphabet.Truncate(w.text, start)):]
+		w.text = w.text[th.StrOffset(w.text, start):th.StrOffset(w.text, end)]
 	}
 	return w, nil
 }

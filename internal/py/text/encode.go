@@ -49,6 +49,14 @@ func (c Codec) Encode(s, errors string) (string, error) {
 
 // encodeError describes the run of characters at s[pos:] that c lacks.
 func (c Codec) encodeError(s string, pos int) error {
+	// CPython's table-driven codecs blame even the part that surrogateescape took.
+	for c == CP1252 && pos > 0 {
+		r, size := Unicode.last(s[:pos])
+		if c.canEncode(r) {
+			break
+		}
+		pos -= size
+	}
 	start := Unicode.Len(s[:pos])
 	e := &EncodeError{Encoding: c.errorName(), Object: s, Start: start, End: start}
 	for pos < len(s) {
