@@ -25,6 +25,7 @@ func percentFormat(th *Thread, format, args Value) (Value, error) {
 	if p.unused, isTuple = AsTuple(args); !isTuple {
 		p.unused = Tuple{args}
 		switch args.(type) {
+		case *Type: // A class can be subscripted, but is no mapping.
 		case ItemGetter, *Dict, *List, *Range:
 			p.mapping = args
 		case Bytes:

@@ -37,7 +37,7 @@ func SetItem(th *Thread, v, key, value Value) error {
 	if setter, ok := v.(ItemSetter); ok {
 		return setter.SetItem(th, key, value)
 	}
-	return Errorf(TypeError, "'%s' object does not support item assignment", TypeName(v))
+	return errImmutable(v, key, "assignment")
 }
 
 // DelItem does del v[key].
@@ -45,7 +45,17 @@ func DelItem(th *Thread, v, key Value) error {
 	if setter, ok := v.(ItemSetter); ok {
 		return setter.DelItem(th, key)
 	}
-	return Errorf(TypeError, "'%s' object doesn't support item deletion", TypeName(v))
+	return errImmutable(v, key, "deletion")
+}
+
+// errImmutable follows CPython, which converts a sequence's index before it refuses the change.
+func errImmutable(v, key Value, change string) error {
+	if _, sized := v.(Sized); sized {
+		if _, err := ToIndex(key); Raised(err, OverflowError) {
+			return Errorf(IndexError, "cannot fit 'int' into an index-sized integer")
+		}
+	}
+	return Errorf(TypeError, "'%s' object does not support item %s", TypeName(v), change)
 }
 
 // Contains returns item in container.

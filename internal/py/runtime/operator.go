@@ -148,10 +148,10 @@ func sequencePair(x, y Value) (a, b []Value, ok bool) {
 func repeat(sequence, times Value) (Value, error) {
 	switch s := sequence.(type) {
 	case Str:
-		n, err := repeatCount(times, len(s))
+		n, err := repeatTextCount(times, len(s))
 		return Str(strings.Repeat(string(s), n)), err
 	case Bytes:
-		n, err := repeatCount(times, len(s))
+		n, err := repeatTextCount(times, len(s))
 		return Bytes(strings.Repeat(string(s), n)), err
 	}
 	if list, ok := AsList(sequence); ok {
@@ -175,6 +175,14 @@ func repeatCount(times Value, size int) (int, error) {
 		return 0, err
 	}
 	return n, nil
+}
+
+// repeatTextCount is repeatCount for a str or bytes, whose length can overflow.
+func repeatTextCount(times Value, size int) (int, error) {
+	if n, err := ToIndex(times); err == nil && size > 0 && n > math.MaxInt/size {
+		return 0, Errorf(OverflowError, "repeated string is too long")
+	}
+	return repeatCount(times, size)
 }
 
 // InPlace returns what x op= y assigns.

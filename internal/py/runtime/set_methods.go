@@ -181,7 +181,14 @@ func setSymmetricDifference(th *Thread, self Value, args []Value) (Value, error)
 }
 
 func setIsDisjoint(th *Thread, self Value, args []Value) (Value, error) {
-	disjoint, err := allWhere(th, args[0], self.(Container), false)
+	items, container := args[0], self.(setLike)
+	switch other := items.(type) {
+	case *Set, *setView:
+		if larger := other.(setLike); larger.Len() > container.Len() {
+			items, container = container, larger
+		}
+	}
+	disjoint, err := allWhere(th, items, container, false)
 	return Bool(disjoint), err
 }
 

@@ -30,16 +30,6 @@ func StarGetItem(th *Thread, v, key Value) (Value, error) {
 	return GetItem(th, v, key)
 }
 
-// StarLen is Len that also measures what Starlark returns as a list.
-func StarLen(th *Thread, v Value) (int, error) {
-	if _, sized := v.(Sized); !sized {
-		if items, ok, err := starItems(th, v); ok {
-			return len(items), err
-		}
-	}
-	return Len(th, v)
-}
-
 // starItems returns the items of a dict view, or those that remain in the
 // result of zip, enumerate or reversed, which then yields them all the same.
 func starItems(th *Thread, v Value) (items []Value, ok bool, err error) {
@@ -67,16 +57,6 @@ func StarEqual(th *Thread, x, y Value) (bool, error) {
 		return true, nil
 	}
 	return Equal(th, x, y)
-}
-
-// StarContains is Contains, but that a type is found by its name in Starlark,
-// as in type(x) in ("int", "float").
-func StarContains(th *Thread, container, item Value) (bool, error) {
-	found, err := Contains(th, container, item)
-	if t, ok := item.(*Type); ok && !found && err == nil {
-		return Contains(th, container, t.starName())
-	}
-	return found, err
 }
 
 func isStarName(class, name Value) bool {
