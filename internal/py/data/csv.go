@@ -169,7 +169,7 @@ func (r *CSVReader) step(c rune, text string) error {
 		case c == d.Quote:
 			r.state = inQuotedField
 		case c == d.Escape:
-			r.state = escapedChar
+			r.state, r.bare = escapedChar, true
 		case c == ' ' && d.SkipInitialSpace:
 			r.state = startField
 		case c == d.Delimiter:

@@ -2,6 +2,7 @@ package files
 
 import (
 	"slices"
+	"strings"
 	"unicode"
 
 	"github.com/rewardkit/rewardkit/internal/py/data"
@@ -10,34 +11,67 @@ import (
 // Match is fnmatch.fnmatchcase, or with fold the same for either case.
 // Neither a slash nor a leading dot is special.
 func Match(name, pattern string, fold bool) bool {
-	text, pat := runes(name), runes(pattern)
-	afterStar, starEnd := -1, 0 // where to go on when the last * takes one character more
-	for t, p := 0, 0; t < len(text) || p < len(pat); {
-		if p < len(pat) && pat[p] == '*' {
-			p++
-			afterStar, starEnd = p, t
-			continue
-		}
-		if p < len(pat) && t < len(text) {
-			if size, ok := matchOne(pat[p:], text[t], fold); ok {
-				t, p = t+1, p+size
-				continue
-			}
-		}
-		if afterStar < 0 || starEnd == len(text) {
-			return false
-		}
-		starEnd++
-		t, p = starEnd, afterStar
-	}
-	return true
+	m := newMatcher(name, fold)
+	m.advance(pattern)
+	return m.reached[len(m.text)]
 }
 
-// matchOne matches c against the element that begins pat, and returns that element's length.
-func matchOne(pat []rune, c rune, fold bool) (size int, ok bool) {
-	if pat[0] == '?' {
-		return 1, true
+// MatchPath is PurePath.match: a relative pattern matches the last steps of
+// path, and an absolute one all of it. As in CPython, * and ? stop at a slash,
+// while a set such as [!a] may take one.
+func MatchPath(path, pattern string, fold bool) bool {
+	m := newMatcher(path, fold)
+	m.barrier = '/'
+	for i, c := range m.text {
+		m.reached[i+1] = c == '/' && !strings.HasPrefix(pattern, "/")
 	}
+	for step := range strings.SplitAfterSeq(pattern, "/") {
+		if step == "*" || step == "*/" {
+			step = "?" + step
+		}
+		m.advance(step)
+	}
+	return m.reached[len(m.text)]
+}
+
+// A matcher follows every way to match at once, so no pattern makes it backtrack.
+type matcher struct {
+	text    []rune
+	reached []bool // the positions in text at which the pattern so far can end
+	fold    bool
+	barrier rune // what * and ? do not match
+}
+
+func newMatcher(text string, fold bool) *matcher {
+	m := &matcher{text: runes(text), fold: fold, barrier: data.NoChar}
+	m.reached = make([]bool, len(m.text)+1)
+	m.reached[0] = true
+	return m
+}
+
+func (m *matcher) advance(pattern string) {
+	for pat := runes(pattern); len(pat) > 0; {
+		set, negated, size := element(pat)
+		if pat[0] == '*' || pat[0] == '?' {
+			set, negated = []rune{m.barrier}, true
+		}
+		takes := func(i int) bool { return m.reached[i] && inSet(set, m.text[i], m.fold) != negated }
+		if pat[0] == '*' {
+			for i := range m.text {
+				m.reached[i+1] = m.reached[i+1] || takes(i)
+			}
+		} else {
+			for i := range slices.Backward(m.text) {
+				m.reached[i+1] = takes(i)
+			}
+			m.reached[0] = false
+		}
+		pat = pat[size:]
+	}
+}
+
+// element reads the set, or the one character, that begins pat.
+func element(pat []rune) (set []rune, negated bool, size int) {
 	if pat[0] == '[' && len(pat) > 2 {
 		first := 1
 		if pat[1] == '!' {
@@ -46,10 +80,10 @@ func matchOne(pat []rune, c rune, fold bool) (size int, ok bool) {
 		// The first member may be a bracket. A set that never closes is plain text.
 		if more := slices.Index(pat[first+1:], ']'); more >= 0 {
 			end := first + 1 + more
-			return end + 1, inSet(pat[first:end], c, fold) != (first == 2)
+			return pat[first:end], first == 2, end + 1
 		}
 	}
-	return 1, inSet(pat[:1], c, fold)
+	return pat[:1], false, 1
 }
 
 func inSet(set []rune, c rune, fold bool) bool {

@@ -23,6 +23,11 @@ import (
 	"github.com/rewardkit/rewardkit/internal/py/text"
 )
 
+type (
+	thread = runtime.Thread
+	value  = runtime.Value
+)
+
 // A Name is a file's name, for the system and for messages.
 type Name struct {
 	// Sys is what the system gets: encoded, and absolute unless it is empty.
@@ -117,8 +122,3 @@ func Errno(th *runtime.Thread, err error) syscall.Errno {
 	errno, _ := runtime.ToIndex(attr)
 	return syscall.Errno(errno)
 }
-
-type (
-	thread = runtime.Thread
-	value  = runtime.Value
-)

@@ -147,6 +147,9 @@ func (e *encoder) compound(v value) error {
 	if dict, ok := runtime.AsDict(v); ok {
 		return e.object(dict)
 	}
+	if record, ok := v.(*runtime.Struct); ok && e.structs {
+		return e.object(record.Fields)
+	}
 	switch {
 	case runtime.IsInstance(v, runtime.TupleType):
 		return runtime.Unsupported("writing a %s as JSON", runtime.TypeName(v))

@@ -176,6 +176,9 @@ func (p *Path) BinaryOp(_ *runtime.Thread, op runtime.Op, other runtime.Value, r
 	case !ok || op != runtime.Div:
 		return nil, nil
 	case reflected:
+		if left, ok := other.(*Path); ok {
+			return left.join(p.FSPath()), nil // The left operand decides the class.
+		}
 		return p.blank().join(text).join(p.FSPath()), nil
 	}
 	return p.join(text), nil

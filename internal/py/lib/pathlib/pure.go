@@ -181,8 +181,6 @@ func withSuffix(_ *thread, self value, args []value) (value, error) {
 	return pathOf(self).withName(pathOf(self).stem() + suffix)
 }
 
-// match matches from the right, or the whole path when the pattern is
-// absolute. As in CPython, a root counts as a step with an empty name.
 func match(_ *thread, self value, args []value) (value, error) {
 	pattern, err := new(Path).joinAll(args[0])
 	if err != nil {
@@ -192,17 +190,7 @@ func match(_ *thread, self value, args []value) (value, error) {
 		return nil, runtime.Errorf(runtime.ValueError, "empty pattern")
 	}
 	p := pathOf(self)
-	names, wanted := strings.Split(p.root+p.tail, "/"), strings.Split(pattern.FSPath(), "/")
-	extra := len(names) - len(wanted)
-	if extra < 0 || extra > 0 && pattern.root != "" {
-		return runtime.False, nil
-	}
-	for i, name := range names[extra:] {
-		if name == "" && wanted[i] == "*" || !files.Match(name, wanted[i], folds(args[1])) {
-			return runtime.False, nil
-		}
-	}
-	return runtime.True, nil
+	return runtime.Bool(files.MatchPath(p.root+p.tail, pattern.FSPath(), folds(args[1]))), nil
 }
 
 // folds reads the argument case_sensitive.

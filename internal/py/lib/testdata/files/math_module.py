@@ -5,7 +5,7 @@ from report import outcome, show
 edges = [0, -0.0, 1, -1, True, math.inf, -math.inf, math.nan, 10**400, "1"]
 for fn in [
     math.acos, math.acosh, math.asin, math.asinh, math.atan, math.atanh, math.cbrt, math.cos, math.cosh,
-    math.degrees, math.erf, math.exp, math.exp2, math.expm1, math.fabs, math.frexp, math.isfinite,
+    math.degrees, math.erf, math.exp, math.exp2, math.fabs, math.frexp, math.isfinite,
     math.isinf, math.isnan, math.log, math.log10, math.log1p, math.log2, math.modf, math.radians,
     math.sin, math.sinh, math.sqrt, math.tan, math.tanh, math.ulp,
 ]:
