@@ -182,10 +182,13 @@ func setSymmetricDifference(th *Thread, self Value, args []Value) (Value, error)
 
 func setIsDisjoint(th *Thread, self Value, args []Value) (Value, error) {
 	items, container := args[0], self.(setLike)
-	switch other := items.(type) {
-	case *Set, *setView:
-		if larger := other.(setLike); larger.Len() > container.Len() {
-			items, container = container, larger
+	if _, isView := self.(*setView); isView {
+		// CPython walks the smaller, which decides whether an unhashable item is met.
+		switch other := items.(type) {
+		case *Set, *setView:
+			if larger := other.(setLike); larger.Len() > container.Len() {
+				items, container = container, larger
+			}
 		}
 	}
 	disjoint, err := allWhere(th, items, container, false)

@@ -28,15 +28,19 @@ func sliceNew(_ *Thread, _ Value, args []Value) (Value, error) {
 }
 
 func sliceIndices(_ *Thread, self Value, args []Value) (Value, error) {
-	length, err := ToIndex(args[0])
+	n, err := ToInt(args[0])
 	if err != nil {
 		return nil, err
 	}
-	if length < 0 {
+	if n.Sign() < 0 {
 		return nil, Errorf(ValueError, "length should not be negative")
 	}
+	length, ok := n.Int64()
+	if !ok {
+		return nil, Unsupported("a length beyond 64 bits")
+	}
 	slice := self.(*Slice)
-	span, err := slice.Span(length)
+	span, err := slice.Span(int(length))
 	return Tuple{MakeInt(span.Start), MakeInt(span.Stop), slice.exactStep()}, err
 }
 
