@@ -29,7 +29,7 @@ for wrong in (
     lambda: (lambda a: a)(1, b=2),
     lambda: (lambda *, a: a)(1),
     lambda: (lambda: 0)(1),
-    lambda: None(),
+    lambda: [None][0](),
 ):
     assert raises(TypeError, wrong)
 
