@@ -49,6 +49,7 @@ type textLayer struct {
 	heldCR    string // a CR that waits to see whether an LF follows
 	source    string // the bytes that were decoded last
 	iterating bool   // CPython cannot tell the position then
+	marked    bool   // whether CPython has noted where the text that it read ahead begins
 }
 
 // restart forgets what was read, for a new position in the file.
@@ -118,6 +119,7 @@ func (f *File) fill(th *thread, size int) error {
 // accept adds bytes from the device to f.ahead.
 func (f *File) accept(chunk string, final bool) (err error) {
 	if t := f.text; t != nil {
+		t.marked = t.marked || !t.iterating
 		t.source = t.decoder.Pending() + chunk
 		if chunk, err = t.decoder.Decode(chunk, final); err != nil {
 			return runtime.FromTextError(err)
@@ -195,6 +197,9 @@ func (f *File) Read(th *runtime.Thread, limit int) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if f.text != nil {
+		f.text.marked = false
+	}
 	return f.take(len(f.ahead)), nil
 }
 
@@ -239,7 +244,7 @@ func (f *File) read(th *thread, limit int, oneLine bool) (string, error) {
 		return "", err
 	}
 	var out strings.Builder
-	for done := limit == 0; !done; {
+	for done := limit == 0 && (f.text == nil || !oneLine); !done; {
 		if f.ahead == "" {
 			if err := f.fill(th, f.chunkFor(limit, oneLine)); err != nil || f.ahead == "" {
 				return out.String(), err
@@ -249,7 +254,7 @@ func (f *File) read(th *thread, limit int, oneLine bool) (string, error) {
 		if oneLine {
 			end, done = f.lineEnd()
 		}
-		if limit > 0 {
+		if limit >= 0 {
 			size, count := f.measure(end, limit)
 			end, limit, done = size, limit-count, done || count == limit
 		}
@@ -279,14 +284,17 @@ func (f *File) chunkFor(limit int, oneLine bool) int {
 
 // NextLine returns the next line of an iteration, or io.EOF. It suits data.NewCSVReader.
 func (f *File) NextLine(th *runtime.Thread) (string, error) {
-	line, err := f.read(th, -1, true)
 	if f.text != nil {
-		f.text.iterating = line != ""
+		f.text.iterating = true
 	}
-	if err == nil && line == "" {
-		return "", io.EOF
+	line, err := f.read(th, -1, true)
+	if err != nil || line != "" {
+		return line, err
 	}
-	return line, err
+	if f.text != nil {
+		f.text.iterating, f.text.marked = false, false
+	}
+	return "", io.EOF
 }
 
 // Write is f.write(s).
@@ -301,9 +309,13 @@ func (f *File) Write(th *runtime.Thread, s string) (err error) {
 		if s, err = t.encoder.Encode(s, t.errors); err != nil {
 			return runtime.FromTextError(err)
 		}
-		// As in CPython, the text lands after all that was read ahead.
-		f.ahead = ""
+		// As in CPython, the text lands after all that was read ahead,
+		// which is dropped unless an iteration read it.
+		if t.marked {
+			f.ahead = ""
+		}
 		t.restart(false)
+		t.marked = false
 	} else if err := f.giveBack(th); err != nil {
 		return err
 	}
@@ -353,7 +365,7 @@ func (f *File) seek(th *thread, offset int64, whence int) (position int64, err e
 	f.ahead = ""
 	if f.text != nil {
 		f.text.restart(position == 0)
-		f.text.iterating = false
+		f.text.iterating, f.text.marked = false, whence == io.SeekStart
 	}
 	return position, nil
 }
@@ -366,6 +378,9 @@ func (f *File) tell(th *thread) (int64, error) {
 	}
 	if t.iterating {
 		return 0, runtime.Errorf(runtime.OSError, "telling position disabled by 'next()' call")
+	}
+	if !t.marked {
+		return position, nil
 	}
 	// Encoding the unread text again gives its size, unless decoding lost something.
 	unread, err := t.codec.WithoutBOM().Encode(f.ahead+t.heldCR, t.errors)
