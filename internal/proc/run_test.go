@@ -1,0 +1,133 @@
+package proc
+
+import (
+	"context"
+	"errors"
+	"os"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+func shell(t *testing.T, script string) Command {
+	return Command{Path: "/bin/sh", Args: []string{"-c", script}, Dir: t.TempDir(), Env: []string{"PATH=/usr/bin:/bin"}}
+}
+
+func run(t *testing.T, g *Group, c Command) Result {
+	t.Helper()
+	t.Cleanup(g.Close)
+	result, err := g.Run(t.Context(), c)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func living(t *testing.T, output string) (n int) {
+	t.Helper()
+	if output == "" {
+		t.Fatal("no process gave its id")
+	}
+	for field := range strings.FieldsSeq(output) {
+		if pid, _ := strconv.Atoi(field); isAlive(pid) {
+			n++
+		}
+	}
+	return n
+}
+
+func TestRun(t *testing.T) {
+	c := shell(t, "cat; echo err >&2; exit 3")
+	c.Stdin = "in"
+	if got := run(t, &Group{}, c); got.ExitCode != 3 || got.Stdout.Text != "in" || got.Stderr.Text != "err\n" {
+		t.Errorf("got %+v", got)
+	}
+	if got := run(t, &Group{}, shell(t, "cat; kill -TERM $$")); got.Signal != syscall.SIGTERM || got.ExitCode != -1 {
+		t.Errorf("got %+v", got)
+	}
+	if _, err := new(Group).Run(t.Context(), Command{Path: t.TempDir() + "/none"}); !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("got error %v", err)
+	}
+}
+
+func TestOutputLimit(t *testing.T) {
+	for extra, truncated := range map[int]bool{-3: false, -2: true} {
+		got := run(t, &Group{}, shell(t, "head -c "+strconv.Itoa(MaxOutput+extra)+" /dev/zero; printf end")).Stdout
+		if len(got.Text) != MaxOutput || got.Truncated != truncated || !strings.HasSuffix(got.Tail, "end") {
+			t.Errorf("kept %d bytes, truncated %v", len(got.Text), got.Truncated)
+		}
+	}
+}
+
+func TestLinger(t *testing.T) {
+	c := shell(t, "(sleep 0.05; echo late) &")
+	c.Linger = time.Minute
+	if got := run(t, &Group{}, c).Stdout.Text; got != "late\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
+// spawn leaves a child, one with no environment and, where setsid exists, an
+// orphan in a session of its own. It prints their ids.
+const spawn = `sleep 600 & echo $!; env -i /bin/sleep 600 & echo $!
+if command -v setsid >/dev/null; then (setsid sleep 600 & echo $!); fi
+`
+
+func TestBackgroundLivesUntilClose(t *testing.T) {
+	var g, other Group
+	ours, theirs := run(t, &g, shell(t, spawn)).Stdout.Text, run(t, &other, shell(t, spawn)).Stdout.Text
+	if n := living(t, ours); n < 2 {
+		t.Errorf("%d live before Close", n)
+	}
+	g.Close()
+	if living(t, ours) != 0 || living(t, theirs) < 2 {
+		t.Errorf("after Close, %d of ours and %d of another group's live", living(t, ours), living(t, theirs))
+	}
+	if _, err := g.Run(t.Context(), shell(t, "true")); err == nil {
+		t.Error("a closed group ran a command")
+	}
+}
+
+func TestTimeoutKillsOnlyItsTree(t *testing.T) {
+	var g Group
+	earlier := run(t, &g, shell(t, spawn)).Stdout.Text
+	c := shell(t, spawn+"wait")
+	c.Timeout = 500 * time.Millisecond
+	got := run(t, &g, c)
+	if !got.TimedOut || living(t, got.Stdout.Text) != 0 || living(t, earlier) < 2 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestContextKillsTheTree(t *testing.T) {
+	var g Group
+	defer g.Close()
+	c := shell(t, spawn+"echo > ready; wait")
+	if err := syscall.Mkfifo(c.Dir+"/ready", 0o600); err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		_, _ = os.ReadFile(c.Dir + "/ready")
+		cancel()
+	}()
+	if got, err := g.Run(ctx, c); err != context.Canceled || living(t, got.Stdout.Text) != 0 {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestLookPath(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(dir+"/tool", nil, 0o755); err != nil {
+		t.Fatal(err)
+	}
+	env := NewEnv([]string{"PATH=/nowhere:" + dir})
+	if path, err := env.LookPath("tool"); path != dir+"/tool" {
+		t.Errorf("got %q, %v", path, err)
+	}
+	if _, err := env.LookPath("sh"); err == nil {
+		t.Error("found a program off the PATH")
+	}
+}
