@@ -22,12 +22,6 @@ func pixelsOf(img image.Image) Pixels {
 	case *image.Paletted:
 		palette := paletteOf(img.Palette)
 		return eachPixel(func(x, y int) color.NRGBA { return palette[img.Pix[y*img.Stride+x]] })
-	case *image.YCbCr:
-		return eachPixel(func(x, y int) color.NRGBA {
-			c := img.YCbCrAt(x, y)
-			r, g, b := color.YCbCrToRGB(c.Y, c.Cb, c.Cr)
-			return color.NRGBA{r, g, b, 255}
-		})
 	}
 	return eachPixel(func(x, y int) color.NRGBA { return straight(img.At(x, y)) })
 }
@@ -61,10 +55,6 @@ func straight(c color.Color) color.NRGBA {
 		return c
 	case color.NRGBA64:
 		return color.NRGBA{uint8(c.R >> 8), uint8(c.G >> 8), uint8(c.B >> 8), uint8(c.A >> 8)}
-	case color.CMYK:
-		light := 255 - int(c.K)
-		channel := func(ink uint8) uint8 { return uint8(light - (int(ink)*light+127)/255) }
-		return color.NRGBA{channel(c.C), channel(c.M), channel(c.Y), 255}
 	}
 	r, g, b, a := c.RGBA()
 	if a >>= 8; a == 0 {

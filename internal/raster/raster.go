@@ -13,12 +13,13 @@ import (
 	"fmt"
 	"image"
 	"image/gif"
-	"image/jpeg"
 	"image/png"
 	"io"
 
 	"golang.org/x/image/tiff"
 	"golang.org/x/image/webp"
+
+	"github.com/rewardkit/rewardkit/internal/raster/jpeg"
 )
 
 const maxPixels = 180_000_000
@@ -48,7 +49,7 @@ func detect(content []byte) (format, bool) {
 	case has(0, "\x89PNG\r\n\x1a\n"):
 		return format{"PNG", sizeBy(png.DecodeConfig), decodeBy(png.Decode)}, true
 	case has(0, "\xff\xd8\xff"):
-		return format{"JPEG", jpegSize, decodeBy(jpeg.Decode)}, true
+		return format{"JPEG", jpeg.Size, decodeJPEG}, true
 	case has(0, "GIF87a"), has(0, "GIF89a"):
 		return format{"GIF", sizeBy(gif.DecodeConfig), decodeGIF}, true
 	case has(0, "RIFF") && has(8, "WEBP"):
@@ -130,6 +131,14 @@ func decodeBy(decode func(io.Reader) (image.Image, error)) func(context.Context,
 		}
 		return pixelsOf(img), nil
 	}
+}
+
+func decodeJPEG(ctx context.Context, f *File) (Pixels, error) {
+	img, err := jpeg.Decode(ctx, f.content)
+	if err != nil {
+		return nil, err
+	}
+	return eachPixel(img.Pixel), nil
 }
 
 func (f *File) decodeImage(ctx context.Context, decode func(io.Reader) (image.Image, error)) (image.Image, error) {

@@ -6,28 +6,7 @@ import (
 	"io"
 )
 
-// The decoders give no size for a variant that they cannot decode, such as an
-// arithmetic-coded JPEG or a TIFF of floats. These functions do.
-
-func jpegSize(content []byte) (image.Point, error) {
-	const startOfScan = 0xda
-	for rest := content[2:]; len(rest) >= 9; {
-		marker := rest[1]
-		isFrame := marker&0xf0 == 0xc0 && marker != 0xc4 && marker != 0xc8 && marker != 0xcc
-		switch {
-		case rest[0] != 0xff || marker == 0xff || marker <= 1 || 0xd0 <= marker && marker <= 0xd9:
-			rest = rest[1:] // padding, or a marker that has no segment
-		case isFrame:
-			return image.Pt(int(binary.BigEndian.Uint16(rest[7:])), int(binary.BigEndian.Uint16(rest[5:]))), nil
-		case marker == startOfScan:
-			rest = nil
-		default:
-			rest = rest[min(len(rest), 2+int(binary.BigEndian.Uint16(rest[2:]))):]
-		}
-	}
-	return image.Point{}, io.ErrUnexpectedEOF
-}
-
+// tiffSize also reads the variants that the decoder refuses, such as those of floats.
 func tiffSize(content []byte) (size image.Point, err error) {
 	const entrySize, widthTag, heightTag, shortType = 12, 256, 257, 3
 	var order binary.ByteOrder = binary.LittleEndian
