@@ -2,8 +2,10 @@ package py
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/rewardkit/rewardkit/internal/diag"
+	"github.com/rewardkit/rewardkit/internal/py/lib"
 	"github.com/rewardkit/rewardkit/internal/py/lower"
 	"github.com/rewardkit/rewardkit/internal/py/runtime"
 	"github.com/rewardkit/rewardkit/internal/py/scope"
@@ -30,6 +32,7 @@ type Report struct {
 // that meaning. So it lets some unsupported uses pass, which then fail as they run.
 func (in *Interpreter) Check(path string) Report {
 	c := &checker{in: in, seen: map[string]*fileChecker{}, ownAttributes: map[string]bool{}}
+	c.types = slices.Concat(runtime.CoreTypes, lib.Types(), []*runtime.Type{runtime.GeneratorType})
 	c.file(location{name: stem(path), file: path})
 	for _, use := range c.doubtful {
 		if !c.ownAttributes[use.name] {
@@ -45,6 +48,7 @@ type checker struct {
 	in     *Interpreter
 	report Report
 	seen   map[string]*fileChecker // by identity
+	types  []*runtime.Type         // all that have a table
 
 	// doubtful has the attributes that are unsupported unless they are among
 	// ownAttributes, which the files give to values of their own.

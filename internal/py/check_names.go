@@ -190,7 +190,7 @@ func (f *fileChecker) attribute(x *syntax.Attribute, called bool) {
 			f.unsupported(x.NamePos, object.QualifiedName()+"."+x.Name, "")
 		}
 	default:
-		if what := lackingAttribute(x.Name, called); what != "" {
+		if what := f.lackingAttribute(x.Name, called); what != "" {
 			f.doubtful = append(f.doubtful, attributeUse{x.Name, f.finding(x.NamePos, what, "")})
 		}
 	}
@@ -206,28 +206,13 @@ func isCommonDunder(name string) bool {
 	return false
 }
 
-// eachType yields every type that has a table. One may come twice.
-func eachType(yield func(*runtime.Type) bool) {
-	lists := [][]*runtime.Type{runtime.CoreTypes, {runtime.GeneratorType}}
-	for _, def := range lib.Modules {
-		lists = append(lists, def.Types)
-	}
-	for _, list := range lists {
-		for _, class := range list {
-			if !yield(class) {
-				return
-			}
-		}
-	}
-}
-
 // lackingAttribute names an attribute that some type lacks and none has, or else returns "".
-func lackingAttribute(name string, called bool) string {
+func (c *checker) lackingAttribute(name string, called bool) string {
 	if isCommonDunder(name) {
 		return ""
 	}
 	what := ""
-	for class := range eachType {
+	for _, class := range c.types {
 		switch support := class.Support(name); {
 		case support == runtime.Implemented || support == runtime.StarOnly:
 			return ""
@@ -263,7 +248,7 @@ func (f *fileChecker) call(x *syntax.Call) {
 		f.construction(x, callee)
 	case nil:
 		if isMethod && len(x.Keywords) > 0 && f.meaning(method.X) == nil {
-			f.arguments(x, method.Name, methodsNamed(method.Name)...)
+			f.arguments(x, method.Name, f.methodsNamed(method.Name)...)
 		}
 	}
 }
@@ -296,9 +281,9 @@ func (f *fileChecker) noteFields(x *syntax.Call) {
 	})
 }
 
-func methodsNamed(name string) []*runtime.Builtin {
+func (c *checker) methodsNamed(name string) []*runtime.Builtin {
 	var methods []*runtime.Builtin
-	for class := range eachType {
+	for _, class := range c.types {
 		if method := class.Method(name); method != nil {
 			methods = append(methods, method)
 		}

@@ -6,6 +6,9 @@
 package lib
 
 import (
+	"slices"
+
+	"github.com/rewardkit/rewardkit/internal/py/lib/files"
 	"github.com/rewardkit/rewardkit/internal/py/lib/json"
 	"github.com/rewardkit/rewardkit/internal/py/lib/math"
 	"github.com/rewardkit/rewardkit/internal/py/lib/pathlib"
@@ -31,4 +34,14 @@ func Lookup(name string) *runtime.ModuleDef {
 		}
 	}
 	return nil
+}
+
+// Types returns the library's classes, with those that no module names. The
+// static check takes a method that none of them has to be unsupported.
+func Types() []*runtime.Type {
+	types := slices.Concat(files.Types, pathlib.Types)
+	for _, def := range Modules {
+		types = append(types, def.Types...)
+	}
+	return types
 }

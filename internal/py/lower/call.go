@@ -40,20 +40,72 @@ func (l *lowerer) call(x *syntax.Call) star.Expr {
 }
 
 // callee returns where a call is, what to evaluate before its arguments, and how
-// to call that. A method is looked up before its arguments are evaluated; only
-// if nothing can tell is the lookup put off, which saves making a bound method.
+// to call that.
 func (l *lowerer) callee(x *syntax.Call) (syntax.Pos, star.Expr, callFunc) {
-	method, ok := x.Func.(*syntax.Attribute)
+	attr, ok := x.Func.(*syntax.Attribute)
 	if !ok {
 		return x.Pos, l.expr(x.Func), runtime.Call
 	}
-	if l.Star || len(x.Keywords) > 0 || slices.ContainsFunc(x.Args, hasEffects) {
-		return method.NamePos, l.expr(method), runtime.Call
+	method := &methodSite{name: attr.Name, getAttr: l.getAttr()}
+	self := l.expr(attr.X)
+	// A method is looked up before its arguments are evaluated. If nothing can
+	// tell, the call does both.
+	if len(x.Keywords) > 0 || slices.ContainsFunc(x.Args, hasEffects) {
+		self = l.unary(attr.NamePos, self, method.prepare)
 	}
-	name := method.Name
-	return method.NamePos, l.expr(method.X), func(th *thread, self value, args []value, kwargs []runtime.Kwarg) (value, error) {
-		return runtime.CallMethod(th, self, name, args, kwargs)
+	return attr.NamePos, self, method.call
+}
+
+// A methodSite calls x.name(...) without making a bound method. It remembers
+// the method of the last type that it met.
+type methodSite struct {
+	name    string
+	getAttr func(th *thread, x value, name string) (value, error)
+	class   *runtime.Type
+	method  *runtime.Builtin // nil if class has no plain method of that name
+}
+
+// A fetched is an attribute that prepare has read already.
+type fetched struct {
+	runtime.Base
+	callee value
+}
+
+func (s *methodSite) lookup(self value) *runtime.Builtin {
+	if _, dynamic := self.(runtime.AttrGetter); dynamic {
+		return nil
 	}
+	if class := runtime.TypeOf(self); class != s.class {
+		s.class, s.method = class, class.Method(s.name)
+		if s.method != nil && (s.method.Star || s.method.Class) {
+			s.method = nil
+		}
+	}
+	return s.method
+}
+
+// prepare returns what call needs: self if it has the method, which cannot
+// change, and else the attribute.
+func (s *methodSite) prepare(th *thread, self value) (value, error) {
+	if s.lookup(self) != nil {
+		return self, nil
+	}
+	callee, err := s.getAttr(th, self, s.name)
+	return &fetched{callee: callee}, err
+}
+
+func (s *methodSite) call(th *thread, self value, args []value, kwargs []runtime.Kwarg) (value, error) {
+	if attr, ok := self.(*fetched); ok {
+		return runtime.Call(th, attr.callee, args, kwargs)
+	}
+	if method := s.lookup(self); method != nil {
+		return method.CallOn(th, self, args, kwargs)
+	}
+	callee, err := s.getAttr(th, self, s.name)
+	if err != nil {
+		return nil, err
+	}
+	return runtime.Call(th, callee, args, kwargs)
 }
 
 func hasEffects(x syntax.Expr) bool {

@@ -191,11 +191,15 @@ func starContains(th *thread, container, item value) (bool, error) {
 
 // attribute lowers the read of x, whose object is already lowered.
 func (l *lowerer) attribute(x *syntax.Attribute, object star.Expr) star.Expr {
-	name, get := x.Name, runtime.GetAttr
-	if l.Star {
-		get = runtime.StarGetAttr
-	}
+	name, get := x.Name, l.getAttr()
 	return l.unary(x.NamePos, object, func(th *thread, x value) (value, error) { return get(th, x, name) })
+}
+
+func (l *lowerer) getAttr() func(th *thread, x value, name string) (value, error) {
+	if l.Star {
+		return runtime.StarGetAttr
+	}
+	return runtime.GetAttr
 }
 
 func (l *lowerer) getItem() binaryFunc {
