@@ -51,6 +51,17 @@ func (w *Workspace) View(dir string) *Workspace {
 	return &view
 }
 
+// At returns the workspace with relative paths starting at dir, for a check
+// that is handed another folder. What is guarded stays guarded.
+func (w *Workspace) At(dir string) *Workspace {
+	if dir == w.Dir {
+		return w
+	}
+	moved := *w
+	moved.Dir, moved.origin = dir, w.Dir
+	return &moved
+}
+
 // Resolve returns the absolute path that path stands for: a relative one
 // starts at the workspace, and an absolute one is moved by the maps. As in
 // pathlib, "." and spare slashes are dropped while ".." stays, because

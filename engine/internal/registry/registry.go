@@ -21,8 +21,8 @@ import (
 type Definition struct {
 	criterion.Definition
 
-	// Owner is the engine that runs a custom criterion, and nil for a built-in.
-	// Only the owner can pass it more than plain data.
+	// Owner is an engine's own record of a custom criterion, and nil for a
+	// built-in. Only that engine can pass it more than plain data.
 	Owner any
 
 	Pos    diag.Pos
@@ -124,18 +124,17 @@ func (r *Registry) Define(def *Definition, site Site, alone *criterion.Check) {
 	}
 }
 
-// Register binds a criterion call and adds it to the check file that is
-// loading. The call's weight, name and isolated arguments, as plain data, are
-// in options; bind handles the rest.
+// Register adds a criterion call to the check file that is loading. The call's
+// weight, name and isolated arguments are in options, as plain data; check and
+// err are the result of binding the rest.
 //
 // While the suite loads, a wrong call is recorded as a mistake and not
 // returned, so that the file goes on to show its other mistakes and no except
 // clause can drop the criterion. Once the registry is sealed, a call is made
 // by a running criterion: it registers nothing, and its error is returned.
-func (r *Registry) Register(def *Definition, site Site, options []criterion.Keyword, bind func() (criterion.Check, error)) (criterion.Check, error) {
-	entry := &Entry{definition: def}
-	var err error
-	if entry.Check, err = bind(); err == nil {
+func (r *Registry) Register(def *Definition, site Site, options []criterion.Keyword, check criterion.Check, err error) (criterion.Check, error) {
+	entry := &Entry{Check: check, definition: def}
+	if err == nil {
 		entry.Options, err = parseOptions(def.Name, options)
 	}
 

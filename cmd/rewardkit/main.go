@@ -1,0 +1,90 @@
+// Rewardkit grades what an agent left behind against a folder of checks and
+// judge rubrics, and writes reward.json.
+//
+//	rewardkit run /tests
+//
+// Run "rewardkit --help" for the rest.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/rewardkit/rewardkit/internal/diag"
+	"github.com/rewardkit/rewardkit/internal/report"
+)
+
+// The exit statuses other than 0.
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+func main() {
+	app := newApp()
+	args, err := arrange(app, os.Args[1:])
+	if err == nil {
+		err = app.RunContext(context.Background(), append([]string{app.Name}, args...))
+	}
+	if err == nil {
+		return
+	}
+	terminal := report.NewTerminal(os.Stderr)
+	terminal.Diagnostics(diagnosticsOf(err))
+	if _, ok := errors.AsType[usageError](err); ok {
+		fmt.Fprintln(os.Stderr, `Run "rewardkit --help" for usage.`)
+		os.Exit(exitUsage)
+	}
+	os.Exit(exitFailure)
+}
+
+func newApp() *cli.App {
+	app := &cli.App{
+		Name:                      "rewardkit",
+		Usage:                     "grade an agent's work against a folder of checks and judge rubrics",
+		UsageText:                 "rewardkit COMMAND [flags] [arguments]\nrewardkit [flags] DIR...    the same as rewardkit run",
+		Version:                   version(),
+		Commands:                  []*cli.Command{runCommand(), schemaCommand()},
+		DisableSliceFlagSeparator: true, // A value may hold commas.
+		OnUsageError:              asUsageError,
+		ExitErrHandler:            func(*cli.Context, error) {}, // Only main exits.
+	}
+	for _, command := range app.Commands {
+		command.OnUsageError = asUsageError
+		command.HideHelpCommand = true // A folder may be called "help".
+	}
+	return app
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// A usageError is a wrong command line.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+func asUsageError(_ *cli.Context, err error, _ bool) error { return usageError{err} }
+
+// errReported is a failure whose cause has been printed.
+var errReported = errors.New("reported")
+
+// diagnosticsOf returns what is left to print of an error.
+func diagnosticsOf(err error) diag.List {
+	if err == nil || err == errReported {
+		return nil
+	}
+	if list, ok := errors.AsType[diag.List](err); ok {
+		return list
+	}
+	return diag.List{{Msg: err.Error()}}
+}

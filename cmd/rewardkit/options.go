@@ -1,0 +1,83 @@
+package main
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/rewardkit/rewardkit/engine"
+)
+
+// gradingFlags are the flags that become [engine.Options].
+func gradingFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.IntFlag{Name: "max-concurrent-programmatic", Aliases: []string{"mcprog", "mcp"}, Value: engine.DefaultMaxChecks,
+			Usage: "run `N` criteria at once; 0 is unlimited, 1 runs them in source order"},
+		&cli.IntFlag{Name: "max-concurrent-llm", Aliases: []string{"mcllm", "mcl"}, Value: engine.DefaultMaxRequests,
+			Usage: "make `N` model requests at once; 0 is unlimited"},
+		&cli.IntFlag{Name: "max-concurrent-agent", Aliases: []string{"mcagent", "mca"}, Value: engine.DefaultMaxAgents,
+			Usage: "make `N` agent runs at once; 0 is unlimited"},
+		&cli.StringSliceFlag{Name: "judge-env", Aliases: []string{"je"}, KeepSpace: true,
+			Usage: "set a variable for the run, as `KEY=VALUE`; repeatable"},
+		&cli.StringFlag{Name: "judge", Aliases: []string{"j"}, DefaultText: "$REWARDKIT_JUDGE",
+			Usage: "replace every [judge].judge with `JUDGE`"},
+		&cli.BoolFlag{Name: "skip-judges", DisableDefaultText: true,
+			Usage: "call no judge, and leave judges out of every reward"},
+		&cli.StringFlag{Name: "engine", Value: "auto",
+			Usage: "run .py files on `ENGINE`: auto or starlark"},
+
+		&cli.StringFlag{Name: "model", Aliases: []string{"m"}, Hidden: true},
+		&cli.BoolFlag{Name: "yolo", Hidden: true},
+		&cli.StringFlag{Name: "compat", Hidden: true},
+		&cli.StringFlag{Name: "on-error", Hidden: true},
+		&cli.StringFlag{Name: "deadline", Hidden: true},
+		&cli.StringFlag{Name: "map", Hidden: true},
+		&cli.StringFlag{Name: "judge-cache", Hidden: true},
+	}
+}
+
+func gradingOptions(c *cli.Context) (engine.Options, error) {
+	opts := engine.Options{
+		Env:        os.Environ(),
+		Judge:      c.String("judge"),
+		SkipJudges: c.Bool("skip-judges"),
+		Stderr:     c.App.ErrWriter,
+	}
+	for _, name := range []string{"model", "yolo", "compat", "on-error", "deadline", "map", "judge-cache"} {
+		if c.IsSet(name) {
+			return opts, usagef("--%s is not supported yet", name)
+		}
+	}
+	if err := checkChoice(c, "engine", "auto", "starlark"); err != nil {
+		return opts, err
+	}
+	for _, entry := range c.StringSlice("judge-env") {
+		// The entry is not quoted back, since it may be a key that lost its name.
+		if key, _, ok := strings.Cut(entry, "="); !ok || key == "" {
+			return opts, usagef("--judge-env takes KEY=VALUE")
+		}
+		opts.Env = append(opts.Env, entry)
+	}
+	for name, limit := range map[string]*int{
+		"max-concurrent-programmatic": &opts.MaxChecks,
+		"max-concurrent-llm":          &opts.MaxRequests,
+		"max-concurrent-agent":        &opts.MaxAgents,
+	} {
+		switch *limit = c.Int(name); {
+		case *limit < 0:
+			return opts, usagef("--%s is %d, want 0 or more", name, *limit)
+		case *limit == 0:
+			*limit = engine.Unlimited
+		}
+	}
+	return opts, nil
+}
+
+func checkChoice(c *cli.Context, flag string, choices ...string) error {
+	if c.IsSet(flag) && !slices.Contains(choices, c.String(flag)) {
+		return usagef("--%s is %q, want one of %s", flag, c.String(flag), strings.Join(choices, ", "))
+	}
+	return nil
+}

@@ -1,0 +1,178 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/rewardkit/rewardkit/engine"
+	"github.com/rewardkit/rewardkit/internal/output"
+	"github.com/rewardkit/rewardkit/internal/report"
+	"github.com/rewardkit/rewardkit/scoring"
+)
+
+func runCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "run",
+		Usage:     "grade a workspace and write reward.json",
+		ArgsUsage: "[DIR...]",
+		Description: `Runs the suite in each DIR (default /tests) and prints its rewards. The exit
+status is 0 when the reward is written, whatever the score, and 1 when it is not.
+
+Example:
+
+   rewardkit run tests --workspace app --output out/reward.json`,
+		Flags: append([]cli.Flag{
+			&cli.StringFlag{Name: "workspace", Value: engine.DefaultWorkspace, Usage: "grade the submission in `DIR`"},
+			&cli.StringFlag{Name: "output", Value: "/logs/verifier/reward.json", Usage: "write the reward to `FILE`, and its details beside it"},
+			&cli.BoolFlag{Name: "quiet", DisableDefaultText: true, Usage: "print only errors on stderr"},
+		}, gradingFlags()...),
+		Action: func(c *cli.Context) error {
+			r, err := newRun(c)
+			if err != nil {
+				return err
+			}
+			ctx, stop := signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM)
+			defer stop()
+			return r.do(ctx)
+		},
+	}
+}
+
+// A run is one "rewardkit run".
+type run struct {
+	dirs     []string
+	opts     engine.Options
+	output   output.Reward
+	stdout   io.Writer
+	terminal *report.Terminal
+}
+
+func newRun(c *cli.Context) (*run, error) {
+	opts, err := gradingOptions(c)
+	if err != nil {
+		return nil, err
+	}
+	r := &run{
+		dirs:     c.Args().Slice(),
+		opts:     opts,
+		output:   output.Reward(c.String("output")),
+		stdout:   c.App.Writer,
+		terminal: report.NewTerminal(c.App.ErrWriter),
+	}
+	r.opts.Workspace, r.opts.OutputDir = c.String("workspace"), r.output.Dir()
+	r.terminal.Quiet = c.Bool("quiet")
+	if len(r.dirs) == 0 {
+		r.dirs = []string{"/tests"}
+	}
+	if r.opts.Workspace == "" || slices.Contains(r.dirs, "") {
+		return nil, usagef("a folder's name is empty")
+	}
+	if err := r.output.Check(); err != nil {
+		return nil, usagef("--output: %v", err)
+	}
+	return r, nil
+}
+
+func (r *run) do(ctx context.Context) error {
+	runs, err := r.gradeAndWrite(ctx)
+	if err != nil {
+		r.terminal.Diagnostics(diagnosticsOf(err))
+		r.terminal.Diagnostics(diagnosticsOf(r.output.Withhold()))
+		return errors.New("no reward was written")
+	}
+	text := report.Scores(report.Merge(runs))
+	if len(runs) > 1 {
+		text += report.Comparison(runs)
+	}
+	// The exit status tells whether the reward is written, so a closed stdout must not change it.
+	signal.Ignore(syscall.SIGPIPE)
+	_, _ = io.WriteString(r.stdout, text)
+	return nil
+}
+
+func (r *run) gradeAndWrite(ctx context.Context) ([]report.Run, error) {
+	if err := r.output.Prepare(); err != nil {
+		return nil, fmt.Errorf("cannot prepare the output: %w; --output names another place", err)
+	}
+	suites, err := r.load(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	var runs []report.Run
+	var failure error
+	for i, suite := range suites {
+		told := len(suite.Warnings())
+		result, err := suite.Evaluate(ctx)
+		suite.Close() // Nothing that a command started may outlive it, and change the outputs.
+		r.terminal.Diagnostics(suite.Warnings()[told:])
+		r.terminal.Shortfalls(result)
+		if err != nil {
+			r.terminal.Diagnostics(diagnosticsOf(err))
+			failure = errReported
+		}
+		runs = append(runs, report.Run{Name: basename(r.dirs[i]), Result: result})
+	}
+
+	result := report.Merge(runs)
+	if err := write(r.output.Beside(output.DetailsName), report.DetailsJSON, result); err != nil {
+		return nil, err
+	}
+	if failure != nil {
+		return nil, failure
+	}
+	return runs, write(string(r.output), report.RewardJSON, result)
+}
+
+// load loads every suite before any is evaluated, so that a mistake in the last costs no run of the first.
+func (r *run) load(ctx context.Context) ([]*engine.Suite, error) {
+	for i, dir := range r.dirs {
+		if j := slices.IndexFunc(r.dirs[:i], func(other string) bool { return basename(other) == basename(dir) }); j >= 0 {
+			return nil, fmt.Errorf("%s and %s have the same basename, which would name the rewards of both", r.dirs[j], dir)
+		}
+	}
+	var suites []*engine.Suite
+	for _, dir := range r.dirs {
+		suite, err := engine.Load(ctx, dir, r.opts)
+		if err != nil {
+			r.terminal.Diagnostics(diagnosticsOf(err))
+			continue
+		}
+		r.terminal.Diagnostics(suite.Warnings())
+		suites = append(suites, suite)
+	}
+	if len(suites) < len(r.dirs) {
+		for _, suite := range suites {
+			suite.Close()
+		}
+		return nil, errReported
+	}
+	return suites, nil
+}
+
+func basename(dir string) string {
+	if abs, err := filepath.Abs(dir); err == nil {
+		dir = abs
+	}
+	return filepath.Base(dir)
+}
+
+func write(path string, format func(*scoring.Result) ([]byte, error), result *scoring.Result) error {
+	content, err := format(result)
+	if err == nil {
+		err = output.Write(path, content)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
+}

@@ -1,0 +1,113 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/rewardkit/rewardkit/engine/criterion"
+	"github.com/rewardkit/rewardkit/engine/internal/suite"
+	"github.com/rewardkit/rewardkit/scoring"
+)
+
+// startChecks starts the programmatic criteria in source order, as many at
+// once as the limit allows. A built-in that runs no command first waits for
+// the commands that its file registered before it, so that it sees their work.
+func (e *evaluation) startChecks(ctx context.Context) {
+	size := limit(e.opts.MaxChecks, DefaultMaxChecks)
+	if size == 0 || size > len(e.plan.Checks) {
+		size = len(e.plan.Checks)
+	}
+	slots := make(chan struct{}, size)
+	commandsDone := map[string]chan struct{}{} // by file; closed when its commands so far have all finished
+
+	for _, check := range e.plan.Checks {
+		slots <- struct{}{}
+		earlier := commandsDone[check.File]
+		switch {
+		case check.Command != nil && !check.Isolated:
+			done := make(chan struct{})
+			commandsDone[check.File] = done
+			go func() {
+				e.runCheck(ctx, check)
+				if earlier != nil && !isClosed(earlier) {
+					<-slots
+					<-earlier
+					close(done)
+					return
+				}
+				// In this order, the next to take the slot finds nothing to wait
+				// for, which keeps a limit of 1 in source order.
+				close(done)
+				<-slots
+			}()
+		case check.Builtin() && check.Command == nil && earlier != nil && !isClosed(earlier):
+			<-slots // Waiting takes no slot from a criterion that could run.
+			go func() {
+				<-earlier
+				slots <- struct{}{}
+				e.runCheck(ctx, check)
+				<-slots
+			}()
+		default:
+			go func() {
+				e.runCheck(ctx, check)
+				<-slots
+			}()
+		}
+	}
+}
+
+func isClosed(c chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}
+
+func (e *evaluation) runCheck(ctx context.Context, check suite.Check) {
+	start := time.Now()
+	outcome, err := e.outcomeOf(ctx, check)
+	took := time.Since(start)
+
+	e.finished <- func() {
+		e.checksLeft--
+		c := check.Criterion
+		c.DurationMS = milliseconds(took)
+		if err != nil {
+			e.fail(c, check.Pos, err)
+			return
+		}
+		c.Value, c.Raw = new(scoring.Number(outcome.Score)), spelled(outcome.Raw)
+		c.Reasoning, c.Model, c.Confidence = outcome.Reasoning, outcome.Model, (*scoring.Number)(outcome.Confidence)
+		for _, warning := range outcome.Warnings {
+			e.warn(check.Node, check.Pos, fmt.Sprintf("criterion %s: %s", c.Name, warning))
+		}
+	}
+}
+
+func (e *evaluation) outcomeOf(ctx context.Context, check suite.Check) (outcome criterion.Outcome, err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("internal error: %v", r)
+		}
+	}()
+	if ctx.Err() == nil {
+		outcome, err = check.Run(ctx, e.workspace)
+	}
+	// Whatever a criterion makes of being interrupted, it is no verdict on the submission.
+	if ctx.Err() != nil {
+		return criterion.Outcome{}, context.Cause(ctx)
+	}
+	return outcome, err
+}
+
+// spelled makes a float be written as Python writes it.
+func spelled(raw any) any {
+	if f, ok := raw.(float64); ok {
+		return scoring.Number(f)
+	}
+	return raw
+}

@@ -1,0 +1,178 @@
+// Package engine grades a submission against a suite.
+//
+// [Grade] does it in one call. It is [Load], which finds every mistake in the
+// suite before any criterion runs, followed by [Suite.Evaluate], which runs the
+// criteria and the judges and scores them.
+//
+// A submission that falls short gets a low score. A criterion that cannot give
+// a verdict, because it raises or its judge has no valid answer, is an error
+// instead: the rewards that it reaches have no score.
+//
+// The package writes no file and does not change the process's variables or
+// current folder, so runs can share a process.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/rewardkit/rewardkit/engine/internal/suite"
+	"github.com/rewardkit/rewardkit/internal/diag"
+	"github.com/rewardkit/rewardkit/internal/proc"
+	"github.com/rewardkit/rewardkit/internal/workspace"
+	"github.com/rewardkit/rewardkit/judge"
+	"github.com/rewardkit/rewardkit/scoring"
+)
+
+// Unlimited lifts one of the limits in [Options].
+const Unlimited = -1
+
+// The defaults of [Options].
+const (
+	DefaultWorkspace   = "/app"
+	DefaultMaxChecks   = 8
+	DefaultMaxRequests = 8
+	DefaultMaxAgents   = 2
+)
+
+// Options configure a run. The zero value grades /app with the process's variables.
+type Options struct {
+	Workspace string
+
+	// OutputDir is where the caller will write the reward. The submission's
+	// links are not followed into it.
+	OutputDir string
+
+	// Env holds the run's variables as KEY=VALUE entries, the last of a key
+	// winning. Nil stands for the process's own.
+	Env []string
+
+	MaxChecks   int // programmatic criteria at once; 1 runs them in source order
+	MaxRequests int // model requests at once
+	MaxAgents   int // agent runs at once
+
+	Judge      string // replaces every [judge].judge
+	SkipJudges bool   // judges are not called, and drop out of every reward
+
+	// Stderr gets what check files print. Nil stands for the process's own.
+	Stderr io.Writer
+}
+
+type (
+	// A Diagnostic is an error or a warning, with its place in the suite.
+	Diagnostic = diag.Diagnostic
+
+	// Diagnostics is a list of them. As an error, it is what is wrong with a suite.
+	Diagnostics = diag.List
+)
+
+// Grade loads the suite in dir and evaluates it.
+func Grade(ctx context.Context, dir string, opts Options) (*scoring.Result, error) {
+	s, err := Load(ctx, dir, opts)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	return s.Evaluate(ctx)
+}
+
+// A Suite is a loaded suite, ready to grade its workspace once.
+type Suite struct {
+	opts      Options
+	plan      *suite.Plan
+	workspace *workspace.Workspace
+	judges    *judge.Client
+	warnings  diag.List
+	evaluated bool
+}
+
+// Load reads the suite in dir and runs the top level of its check files. If
+// the suite has mistakes, the error is a [Diagnostics] of all of them.
+func Load(ctx context.Context, dir string, opts Options) (*Suite, error) {
+	if opts.Env == nil {
+		opts.Env = os.Environ()
+	}
+	if opts.Stderr == nil {
+		opts.Stderr = os.Stderr
+	}
+	ws, err := newWorkspace(dir, opts)
+	if err != nil {
+		return nil, err
+	}
+	s := &Suite{opts: opts, workspace: ws, judges: judge.NewClient(judge.Options{
+		Env:         ws.Env,
+		MaxRequests: limit(opts.MaxRequests, DefaultMaxRequests),
+		Judge:       opts.Judge,
+	})}
+	s.plan, s.warnings = suite.Load(ctx, suite.Options{
+		Dir:        dir,
+		Workspace:  ws,
+		Judges:     s.judges,
+		SkipJudges: opts.SkipJudges,
+		Stderr:     opts.Stderr,
+	})
+	if s.warnings.HasErrors() {
+		s.Close()
+		return nil, s.warnings
+	}
+	if info, err := os.Stat(ws.Dir); err != nil || !info.IsDir() {
+		s.warnings.Warnf(diag.Pos{}, "the workspace %s is not a folder that exists; --workspace names another", ws.Dir)
+	}
+	return s, nil
+}
+
+// Warnings returns what is doubtful about the suite and, after [Suite.Evaluate], about the run.
+func (s *Suite) Warnings() Diagnostics { return s.warnings }
+
+// Close kills what the suite's commands left running.
+func (s *Suite) Close() {
+	s.workspace.Procs.Close()
+	s.judges.Close()
+}
+
+// limit turns a limit of [Options] into one where 0 is unlimited.
+func limit(n, fallback int) int { return max(cmp.Or(n, fallback), 0) }
+
+func newWorkspace(suiteDir string, opts Options) (*workspace.Workspace, error) {
+	ws := &workspace.Workspace{
+		Dir:    cmp.Or(opts.Workspace, DefaultWorkspace),
+		Suite:  suiteDir,
+		Output: opts.OutputDir,
+		Env:    proc.NewEnv(opts.Env),
+		Procs:  &proc.Group{},
+		Cache:  &workspace.Cache{},
+	}
+	if suiteDir == "" {
+		return nil, fmt.Errorf("the suite's folder has an empty name")
+	}
+	for _, path := range []*string{&ws.Dir, &ws.Suite, &ws.Output} {
+		if *path != "" {
+			*path = absolute(ws.Env, *path)
+		}
+	}
+	for _, m := range []workspace.Map{{From: "/app", To: ws.Dir}, {From: "/tests", To: ws.Suite}} {
+		if _, err := os.Lstat(m.From); err != nil {
+			ws.Maps = append(ws.Maps, m)
+		}
+	}
+	return ws, nil
+}
+
+// absolute returns a clean absolute path to the same place. Cleaning as text
+// would change that place where ".." follows a link.
+func absolute(env *proc.Env, path string) string {
+	path = env.Abs(path)
+	clean := filepath.Clean(path)
+	if clean == path {
+		return path
+	}
+	target, err := filepath.EvalSymlinks(path)
+	if cleanTarget, _ := filepath.EvalSymlinks(clean); err == nil && cleanTarget != target {
+		return target
+	}
+	return clean
+}

@@ -1,0 +1,134 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/rewardkit/rewardkit/engine/internal/registry"
+	"github.com/rewardkit/rewardkit/engine/internal/suite"
+	"github.com/rewardkit/rewardkit/internal/diag"
+	"github.com/rewardkit/rewardkit/judge"
+	"github.com/rewardkit/rewardkit/scoring"
+)
+
+const (
+	// headStart is how long judges wait for checks that are still running. Most
+	// faults of a check file show within it, and then no model is paid in vain.
+	headStart = 100 * time.Millisecond
+
+	// windDown is how long work gets to stop once its context has ended. Work
+	// that cannot be interrupted is then left behind.
+	windDown = 2 * time.Second
+)
+
+// Evaluate runs the criteria and the judges, and scores them.
+//
+// If a criterion is in error, or ctx ends first, the error is a [Diagnostics]
+// and there is no reward. The result is returned all the same, for its details.
+func (s *Suite) Evaluate(ctx context.Context) (*scoring.Result, error) {
+	if s.evaluated {
+		return nil, errors.New("a suite is evaluated once; load it again")
+	}
+	s.evaluated = true
+
+	e := &evaluation{
+		Suite:      s,
+		finished:   make(chan func(), len(s.plan.Checks)+len(s.plan.Judges)),
+		checksLeft: len(s.plan.Checks),
+		waiting:    slices.Clone(s.plan.Judges),
+	}
+	e.run(ctx)
+
+	result := s.plan.Tree.Score()
+	if !result.Complete() && len(e.errors) == 0 {
+		e.errors.Errorf(diag.Pos{}, "a reward is not a finite number: the weights or the scores are too large")
+	}
+	if len(e.errors) > 0 {
+		return result, e.errors.Sorted()
+	}
+	return result, nil
+}
+
+// An evaluation is one run of a plan. Criteria and judges work on goroutines
+// of their own, and only the goroutine in run touches the tree.
+type evaluation struct {
+	*Suite
+
+	finished chan func() // each records one piece of finished work; sending never blocks
+	halt     judge.Halt
+
+	checksLeft    int
+	judgesRunning int
+	waiting       []suite.Judge // not started yet
+	errors        diag.List
+}
+
+func (e *evaluation) run(ctx context.Context) {
+	go e.startChecks(ctx)
+
+	early := time.After(headStart)
+	var giveUp <-chan time.Time
+	ended := ctx.Done()
+	for {
+		if (early == nil || e.checksLeft == 0) && ctx.Err() == nil {
+			e.startJudges(ctx)
+		}
+		if e.checksLeft == 0 && e.judgesRunning == 0 {
+			break
+		}
+		select {
+		case record := <-e.finished:
+			record()
+			for range len(e.finished) {
+				(<-e.finished)()
+			}
+		case <-early:
+			early = nil
+		case <-ended:
+			ended, giveUp = nil, time.After(windDown)
+		case <-giveUp:
+			e.checksLeft, e.judgesRunning = 0, 0
+		}
+	}
+	if ctx.Err() != nil {
+		e.failUnfinished(context.Cause(ctx))
+	}
+}
+
+func (e *evaluation) failUnfinished(cause error) {
+	for _, check := range e.plan.Checks {
+		if check.Criterion.Pending() {
+			e.fail(check.Criterion, check.Pos, cause)
+		}
+	}
+	for _, j := range e.plan.Judges {
+		for i, c := range j.Criteria() {
+			if j.Node.Criteria[i].Pending() {
+				e.fail(&j.Node.Criteria[i], c.Pos(), cause)
+			}
+		}
+	}
+}
+
+// fail records that a criterion has no verdict.
+func (e *evaluation) fail(c *scoring.Criterion, pos diag.Pos, err error) {
+	d := diag.Diagnostic{Pos: pos, Msg: fmt.Sprintf("criterion %s: %v", c.Name, err)}
+	c.Error = err.Error()
+	if failure, ok := errors.AsType[*registry.Failure](err); ok && failure.Traceback != "" {
+		c.Error, d.Detail = failure.Msg+"\n\n"+failure.Traceback, failure.Traceback
+	}
+	e.errors.Add(d)
+	e.halt.Stop()
+}
+
+func (e *evaluation) warn(node *scoring.Node, pos diag.Pos, warning string) {
+	node.Notes.Warnings = append(node.Notes.Warnings, warning)
+	e.warnings.Warnf(pos, "%s", warning)
+}
+
+func milliseconds(d time.Duration) *scoring.Number {
+	return new(scoring.Number(float64(d.Microseconds()) / 1000))
+}

@@ -1,0 +1,91 @@
+package script
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rewardkit/rewardkit/internal/diag"
+	"github.com/rewardkit/rewardkit/internal/py"
+	"github.com/rewardkit/rewardkit/internal/py/runtime"
+)
+
+// modules returns the rewardkit package, and the names that a .star file need not import.
+func (e *Engine) modules() ([]py.HostModule, map[string]runtime.Value) {
+	decorator := &runtime.Builtin{Name: "criterion", Sig: "fn=None, *, description=None, shared=False", Fn: e.criterion}
+	criteria := &module{name: "rewardkit.criteria", engine: e}
+	session := &module{
+		name:    "rewardkit.session",
+		members: map[string]runtime.Value{"criterion": decorator},
+		missing: strings.Fields("Session current set_current"),
+	}
+	top := &module{
+		name:    "rewardkit",
+		engine:  e,
+		members: map[string]runtime.Value{"criterion": decorator, "criteria": criteria, "session": session},
+		missing: strings.Fields(`AgentJudge Binary Criterion LLMJudge Likert Numeric Reward Score
+			Worker WorkerError WorkerResult WorkerSetupError
+			agents compare discover format_comparison format_trajectory isolation judges models
+			reward run run_multi runner sandbox trajectory`),
+	}
+
+	builtins := e.Registry.Names()
+	predeclared := map[string]runtime.Value{"criterion": decorator, "criteria": criteria}
+	for _, name := range builtins {
+		predeclared[name] = &factory{engine: e, name: name}
+	}
+	return []py.HostModule{
+		top.host(append([]string{"criteria", "criterion"}, builtins...)),
+		criteria.host(builtins),
+		session.host([]string{"criterion"}),
+	}, predeclared
+}
+
+// A module is one module of the rewardkit package.
+type module struct {
+	runtime.Base
+	name    string
+	members map[string]runtime.Value
+	missing []string // what Python rewardkit has here, and we do not
+	engine  *Engine  // if set, every criterion defined so far is a member too
+}
+
+func (m *module) host(all []string) py.HostModule {
+	return py.HostModule{Name: m.name, Value: m, All: all, Missing: m.missing}
+}
+
+func (*module) PyType() *runtime.Type { return runtime.ModuleType }
+
+func (m *module) Repr(*runtime.Thread) (string, error) { return "<module '" + m.name + "'>", nil }
+
+func (m *module) GetAttr(_ *runtime.Thread, name string) (runtime.Value, error) {
+	if member := m.members[name]; member != nil {
+		return member, nil
+	}
+	var known []string
+	for member := range m.members {
+		known = append(known, member)
+	}
+	if m.engine != nil {
+		if def := m.engine.Registry.Lookup(name); def != nil {
+			return &factory{engine: m.engine, name: name, definition: def}, nil
+		}
+		known = append(known, m.engine.Registry.Names()...)
+	}
+	switch {
+	case name == "__name__":
+		return runtime.Str(m.name), nil
+	case slices.Contains(m.missing, name), strings.HasPrefix(name, "_"):
+		return nil, runtime.Unsupported("%s.%s", m.name, name)
+	}
+	slices.Sort(known)
+	message := fmt.Sprintf("module '%s' has no attribute '%s'", m.name, name)
+	exc := runtime.NewException(runtime.AttributeError, runtime.Str(message))
+	exc.Err = diag.Diagnostic{Msg: message, Near: diag.Nearest(name, known)}
+	return nil, exc
+}
+
+// SetAttr refuses, since nothing that grades would see the change.
+func (m *module) SetAttr(_ *runtime.Thread, name string, _ runtime.Value) error {
+	return runtime.Unsupported("changing %s.%s", m.name, name)
+}

@@ -1,0 +1,119 @@
+// Package script runs check files in the embedded interpreter, and is the
+// rewardkit module as they see it.
+//
+// An [Engine] first checks a file without running it, and then loads it. What
+// the file defines and calls goes to the suite's registry.
+package script
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/rewardkit/rewardkit/engine/criterion"
+	"github.com/rewardkit/rewardkit/engine/internal/registry"
+	"github.com/rewardkit/rewardkit/internal/diag"
+	"github.com/rewardkit/rewardkit/internal/py"
+	"github.com/rewardkit/rewardkit/internal/py/runtime"
+)
+
+// Options configure an [Engine].
+type Options struct {
+	Registry  *registry.Registry
+	Workspace *criterion.Workspace
+	Stderr    io.Writer
+
+	// Shown spells the absolute path of a file for messages.
+	Shown func(path string) string
+}
+
+// An Engine is the embedded interpreter of one suite.
+type Engine struct {
+	Options
+	interpreter *py.Interpreter
+}
+
+// New returns an engine whose registry holds the built-ins and nothing else yet.
+func New(opts Options) *Engine {
+	e := &Engine{Options: opts}
+	modules, predeclared := e.modules()
+	e.interpreter = py.New(py.Options{
+		Root:        opts.Workspace.Suite,
+		Modules:     modules,
+		Predeclared: predeclared,
+		Env:         opts.Workspace.Env,
+		Stderr:      opts.Stderr,
+		CheckRead:   func(th *runtime.Thread, path string) error { return e.workspaceOf(th).CheckRead(path) },
+		DisplayName: opts.Shown,
+	})
+	return e
+}
+
+// Check reads a file and the helpers that it imports, and runs nothing.
+func (e *Engine) Check(path string) py.Report { return e.interpreter.Check(path) }
+
+// Load runs the top level of a check file, unless another has imported it.
+func (e *Engine) Load(ctx context.Context, path string) diag.List {
+	_, err := e.interpreter.RunFile(ctx, path)
+	if err == nil {
+		return nil
+	}
+	d := diag.Diagnostic{Msg: err.Error()}
+	if stopped, ok := errors.AsType[*py.Error](err); ok {
+		d = diagnosticOf(stopped)
+		if strings.Count(d.Detail, "\n") <= 3 { // One frame says no more than the position does.
+			d.Detail = ""
+		}
+	}
+	if d.Pos.File == "" {
+		d.Pos.File = e.Shown(path)
+	}
+	return diag.List{d}
+}
+
+func diagnosticOf(err *py.Error) diag.Diagnostic {
+	d := err.Diagnostic()
+	switch {
+	case err.Kind != py.Unsupported:
+	case strings.HasSuffix(d.Pos.File, ".star"):
+		d.Msg += "; a .py file can use it, with --engine python"
+	default:
+		d.Msg += "; run the suite with --engine python"
+	}
+	return d
+}
+
+// failureOf turns what stopped a criterion into the error that the engine reports.
+func failureOf(err error) error {
+	stopped, ok := errors.AsType[*py.Error](err)
+	if !ok {
+		return err
+	}
+	d := diagnosticOf(stopped)
+	failure := &registry.Failure{Msg: d.Message(), Traceback: d.Detail, CannotRun: stopped.Kind == py.Unsupported}
+	if inner, ok := errors.AsType[*registry.Failure](stopped.Err); ok && inner.CannotRun {
+		failure.CannotRun = true
+	}
+	return failure
+}
+
+type workspaceKey struct{}
+
+// workspaceOf returns the workspace of the criterion that th runs, which may be a private view.
+func (e *Engine) workspaceOf(th *runtime.Thread) *criterion.Workspace {
+	if ws, ok := th.Context.Value(workspaceKey{}).(*criterion.Workspace); ok {
+		return ws
+	}
+	return e.Workspace
+}
+
+// site returns the place of the Python code that called the running native function.
+func (e *Engine) site(th *runtime.Thread) registry.Site {
+	site := registry.Site{Pos: py.Caller(th)}
+	site.Pos.Col = 0 // The line is what both engines can tell.
+	for _, module := range e.interpreter.Loading(th) {
+		site.Loading = append(site.Loading, module.Path)
+	}
+	return site
+}

@@ -1,0 +1,123 @@
+package suite
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rewardkit/rewardkit/schema"
+	"github.com/rewardkit/rewardkit/scoring"
+)
+
+// buildTree gives the plan a key for each name of reward.json.
+func (l *loader) buildTree(root *folder) {
+	inputs, config := l.inputsOf(root)
+	tree := l.plan.Tree
+	addKey := func(name string, node *scoring.Node, overKeys bool) {
+		if node != nil {
+			tree.Keys = append(tree.Keys, scoring.Key{Name: name, Node: node, OverKeys: overKeys})
+		}
+	}
+
+	var dimensions []*input
+	if slices.ContainsFunc(inputs, func(in *input) bool { return in.kind == folderInput }) {
+		dimensions = slices.SortedFunc(slices.Values(inputs), func(a, b *input) int { return strings.Compare(a.name, b.name) })
+	}
+	for _, in := range dimensions {
+		addKey(in.name, in.node, false)
+	}
+	if len(config.Rewards) == 0 {
+		// Built even where it is no key, since that checks the inputs' weights.
+		if mean := l.group(inputs, nil); dimensions == nil {
+			addKey("reward", mean, false)
+		}
+	}
+	l.checkRootNames(config.Rewards, dimensions)
+	for _, reward := range config.Rewards {
+		addKey(reward.Name, l.group(inputs, &reward), dimensions != nil)
+	}
+
+	switch {
+	case len(tree.Keys) > 0 || l.diagnostics.HasErrors():
+	case len(inputs) > 0:
+		l.diagnostics.Errorf(l.posOf(root.path), "the suite has only judges, so --skip-judges leaves no criteria")
+	default:
+		l.diagnostics.Errorf(l.posOf(root.path), "the suite has no criteria: no .star or .py file registers one, and no .toml file is a judge")
+	}
+}
+
+func (l *loader) checkRootNames(rewards []schema.Reward, dimensions []*input) {
+	seen := map[string]bool{}
+	for _, reward := range rewards {
+		pos := reward.Pos("name")
+		switch {
+		case !reward.Has("name"):
+			l.diagnostics.Errorf(pos, `a [[reward]] in the root folder needs a name, such as name = "reward"`)
+		case reward.Name == "": // faulty, and reported
+		case seen[reward.Name]:
+			l.diagnostics.Errorf(pos, "an earlier [[reward]] is also named %q", reward.Name)
+		case slices.ContainsFunc(dimensions, func(in *input) bool { return in.name == reward.Name }):
+			l.diagnostics.Errorf(pos, "a [[reward]] cannot be named %q, which is the name of a dimension", reward.Name)
+		}
+		seen[reward.Name] = true
+	}
+}
+
+// folderInput returns a subfolder as an input of its parent, or nil for a folder of data.
+func (l *loader) folderInput(f *folder) *input {
+	inputs, config := l.inputsOf(f)
+	if config.Has("compat") {
+		l.diagnostics.Errorf(config.Pos("compat"), "compat is read only from the reward.toml of the root folder")
+	}
+	in := &input{kind: folderInput, path: f.path, weight: 1}
+	if len(config.Rewards) == 0 {
+		in.node = l.group(inputs, nil)
+	}
+	for i, reward := range config.Rewards {
+		if reward.Has("name") {
+			l.diagnostics.Errorf(reward.Pos("name"), "a [[reward]] below the root folder takes no name: it is its folder's score")
+		}
+		if i > 0 {
+			l.diagnostics.Errorf(reward.Pos(), "a folder below the root has at most one [[reward]]")
+		} else if len(inputs) == 0 {
+			l.diagnostics.Warnf(reward.Pos(), "this [[reward]] has no effect, since its folder holds no criteria")
+		}
+		in.node = l.group(inputs, &reward)
+	}
+	if len(inputs) == 0 {
+		return nil
+	}
+	return in
+}
+
+// group combines inputs by a [[reward]] table or, for nil, by their weighted
+// mean. It returns nil when every input drops out.
+func (l *loader) group(inputs []*input, reward *schema.Reward) *scoring.Node {
+	node := &scoring.Node{Kind: scoring.Group, Declared: reward != nil}
+	if reward == nil {
+		reward = &schema.Reward{Aggregation: scoring.WeightedMean}
+	}
+	node.Rule = scoring.Rule{Aggregation: reward.Aggregation, Threshold: reward.Threshold}
+	for _, name := range slices.Sorted(maps.Keys(reward.Weights)) {
+		l.findInput(inputs, name, reward.Pos("weights", name), fmt.Sprintf("the weight %q", name))
+	}
+	for i, name := range reward.Gates {
+		l.findInput(inputs, name, reward.Pos("gates", i), fmt.Sprintf("the gate %q", name))
+	}
+	for _, in := range inputs {
+		weight, named := reward.Weights[in.name]
+		if !named {
+			weight = in.weight
+			l.checkWeight(in.weightPos, in.name, weight, reward.Aggregation)
+		}
+		if in.node != nil {
+			gate := slices.Contains(reward.Gates, in.name)
+			node.Inputs = append(node.Inputs, scoring.Input{Name: in.name, Node: in.node, Weight: weight, Gate: gate})
+		}
+	}
+	if len(node.Inputs) == 0 {
+		return nil
+	}
+	return node
+}

@@ -1,0 +1,2 @@
+file_exists("total.sh")
+file_not_exists("debug.log")

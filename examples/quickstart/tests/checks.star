@@ -1,0 +1,2 @@
+file_exists("hello.txt")
+file_contains("hello.txt", "Hello, world!")
