@@ -18,7 +18,7 @@ const ErrIntDigits = limitError("Exceeds the limit (4300 digits) for integer str
 // ParseJSON is Python's json.loads of a str. Strings in the result share
 // memory with text. The error is a *JSONError, ErrJSONDepth or ErrIntDigits.
 func ParseJSON(text string) (Value, error) {
-	return JSONDecoder[Value]{Builder: plainBuilder{}}.Decode(text)
+	return JSONDecoder[Value]{Builder: &plainBuilder{}}.Decode(text)
 }
 
 // JSONInt returns the value of an integer in JSON's syntax: small, or large
@@ -46,15 +46,36 @@ func JSONFloat(text string) float64 {
 }
 
 // plainBuilder builds plain values.
-type plainBuilder struct{}
+type plainBuilder struct {
+	members slab[Value]
+	items   slab[Item]
+	dicts   slab[Dict]
+}
 
-func (plainBuilder) Null() Value                         { return nil }
-func (plainBuilder) Bool(b bool) Value                   { return b }
-func (plainBuilder) String(s string) Value               { return s }
-func (plainBuilder) Float(text string) (Value, error)    { return JSONFloat(text), nil }
-func (plainBuilder) Constant(name string) (Value, error) { return JSONFloat(name), nil }
+// A slab cuts many small slices from one allocation, since the values of a
+// document live and die together.
+type slab[T any] struct {
+	free  []T
+	block int // the size of the last allocation
+}
 
-func (plainBuilder) Int(text string) (Value, error) {
+func (s *slab[T]) take(n int) []T {
+	if n > len(s.free) || s.free == nil {
+		s.block = min(2*s.block+4, 1024)
+		s.free = make([]T, max(n, s.block))
+	}
+	taken := s.free[:n:n]
+	s.free = s.free[n:]
+	return taken
+}
+
+func (*plainBuilder) Null() Value                         { return nil }
+func (*plainBuilder) Bool(b bool) Value                   { return b }
+func (*plainBuilder) String(s string) Value               { return s }
+func (*plainBuilder) Float(text string) (Value, error)    { return JSONFloat(text), nil }
+func (*plainBuilder) Constant(name string) (Value, error) { return JSONFloat(name), nil }
+
+func (*plainBuilder) Int(text string) (Value, error) {
 	small, large, err := JSONInt(text)
 	if large != nil {
 		return large, nil
@@ -62,12 +83,12 @@ func (plainBuilder) Int(text string) (Value, error) {
 	return small, err
 }
 
-func (plainBuilder) Array(members []Value) Value {
-	return append(make(List, 0, len(members)), members...)
+func (b *plainBuilder) Array(members []Value) Value {
+	return List(append(b.members.take(len(members))[:0], members...))
 }
 
-func (plainBuilder) Object(pairs []Value) (Value, error) {
-	items := make([]Item, 0, len(pairs)/2)
+func (b *plainBuilder) Object(pairs []Value) (Value, error) {
+	items := b.items.take(len(pairs) / 2)[:0]
 	var index map[string]int
 	if cap(items) > smallDict {
 		index = make(map[string]int, cap(items))
@@ -79,7 +100,9 @@ func (plainBuilder) Object(pairs []Value) (Value, error) {
 			items = append(items, Item{pairs[i], pairs[i+1]})
 		}
 	}
-	return &Dict{items}, nil
+	dict := &b.dicts.take(1)[0]
+	dict.Items = items
+	return dict, nil
 }
 
 // place returns where key stands in items, or len(items) for a new key, which
