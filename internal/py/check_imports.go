@@ -4,6 +4,7 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/rewardkit/rewardkit/internal/diag"
 	"github.com/rewardkit/rewardkit/internal/py/lib"
@@ -80,7 +81,10 @@ func (f *fileChecker) importMember(imp *scope.Import, module location) {
 
 func (f *fileChecker) missingModule(pos syntax.Pos, name string) {
 	finding := f.finding(pos, "the module "+name, "")
-	if !isStandard(name) {
+	if top, _, _ := strings.Cut(name, "."); !isStandard(top) {
+		if f.src.star && f.sysPathIsOpen() {
+			return // there is no other engine to choose, so let the import try
+		}
 		var known []string
 		for _, def := range lib.Modules {
 			known = append(known, def.Name)
@@ -105,6 +109,12 @@ func (f *fileChecker) sysPath() []string {
 	return slices.DeleteFunc(slices.Clone(f.in.pathHint), func(dir string) bool {
 		return !f.src.star && !within(dir, f.in.options.Root)
 	})
+}
+
+func (f *fileChecker) sysPathIsOpen() bool {
+	f.in.filesMu.Lock()
+	defer f.in.filesMu.Unlock()
+	return f.in.pathOpen
 }
 
 // noteSysPath finds the folders that the file puts on sys.path.
@@ -138,6 +148,7 @@ func (f *fileChecker) noteSysPath() {
 	f.in.filesMu.Lock()
 	defer f.in.filesMu.Unlock()
 	f.in.pathHint = slices.Concat(first, f.in.pathHint, last)
+	f.in.pathOpen = f.in.pathOpen || guess.failed
 }
 
 func isSysPath(x syntax.Expr) bool {

@@ -13,6 +13,7 @@ type pathGuesser struct {
 	file   string
 	values map[string]syntax.Expr // the last value assigned to each name
 	steps  int
+	failed bool // some call of folders found none
 }
 
 // maxGuessSteps ends the work on names that are defined in terms of themselves.
@@ -27,7 +28,9 @@ func (g *pathGuesser) note(target, value syntax.Expr) {
 // folders returns the absolute paths that x, or the items of x, may be.
 func (g *pathGuesser) folders(x syntax.Expr) []string {
 	g.steps = 0
-	return slices.DeleteFunc(g.paths(x), func(path string) bool { return !filepath.IsAbs(path) })
+	folders := slices.DeleteFunc(g.paths(x), func(path string) bool { return !filepath.IsAbs(path) })
+	g.failed = g.failed || len(folders) == 0
+	return folders
 }
 
 func (g *pathGuesser) paths(x syntax.Expr) []string {

@@ -48,6 +48,9 @@ func (e *Error) Diagnostic() diag.Diagnostic {
 
 // Explain turns an error of the runtime into an *Error.
 func (in *Interpreter) Explain(th *runtime.Thread, err error) *Error {
+	if explained, ok := err.(*Error); ok {
+		return explained
+	}
 	e := &Error{Kind: Failed, Msg: err.Error(), Err: err}
 	var stack starlark.CallStack
 	for link := err; link != nil; link = errors.Unwrap(link) {

@@ -74,6 +74,7 @@ type Interpreter struct {
 	files    map[string]*source // by path
 	shown    map[string]*source // by display name
 	pathHint []string           // the folders that checked files put on sys.path
+	pathOpen bool               // and whether they put others there, which only running shows
 }
 
 // New returns an Interpreter. It reads nothing yet.
