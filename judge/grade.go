@@ -106,10 +106,18 @@ func (c *Client) acquire(ctx context.Context, halt *Halt) error {
 	case c.slots <- struct{}{}:
 		return nil
 	case <-halt.channel():
-		return ErrHalted
 	case <-ctx.Done():
-		return context.Cause(ctx)
 	}
+	return stopped(ctx, halt)
+}
+
+// stopped says why no call may start, or returns nil. The context's end comes
+// first: the calls that it fails go on to stop the halt.
+func stopped(ctx context.Context, halt *Halt) error {
+	if halt.Stopped() && ctx.Err() == nil {
+		return ErrHalted
+	}
+	return context.Cause(ctx)
 }
 
 func (c *Client) release() {
@@ -127,8 +135,8 @@ func (g *grading) fail(c *call, err error) {
 
 // run asks until a reply counts.
 func (g *grading) run(ctx context.Context, c *call) error {
-	if g.policy.Halt.Stopped() {
-		return ErrHalted
+	if err := stopped(ctx, g.policy.Halt); err != nil {
+		return err
 	}
 	request, err := g.request(ctx, c)
 	if err != nil {

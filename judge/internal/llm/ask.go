@@ -82,11 +82,13 @@ func (m *Model) withdraw(req *Request, f *failure) string {
 	mentions := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(strings.ToLower(f.message), word) })
 	}
+	noSchemas := m.traits.unsureOfSchema && mentions("schema", "response_format", "output_config", "output format", "structured output")
+	tooComplex := mentions("schema is too complex", "grammar is too large") // A large batch can meet this on any model.
 	switch {
 	case m.traits.unsureOfEffort && req.Effort != "" && mentions("effort", "thinking"):
 		req.Effort = ""
 		return "a reasoning effort"
-	case m.traits.unsureOfSchema && req.Format == FormatSchema && mentions("schema", "response_format", "output_config", "output format", "structured output"):
+	case req.Format == FormatSchema && (noSchemas || tooComplex):
 		req.Format = FormatNone
 		return "a schema"
 	}

@@ -36,7 +36,7 @@ type headerVar struct {
 
 var routes = []route{{
 	name:     "anthropic",
-	bare:     []string{"claude"},
+	bare:     []string{"claude-"},
 	wire:     messagesWire{},
 	base:     "https://api.anthropic.com",
 	baseVars: []string{"ANTHROPIC_API_BASE", "ANTHROPIC_BASE_URL"},

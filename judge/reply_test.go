@@ -1,0 +1,110 @@
+package judge
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/rewardkit/rewardkit/schema"
+)
+
+func TestScales(t *testing.T) {
+	var (
+		binary  = schema.Criterion{Type: schema.Binary}
+		likert  = schema.Criterion{Type: schema.Likert, Points: 5}
+		numeric = schema.Criterion{Type: schema.Numeric, Min: -5, Max: 15}
+		rubric  = schema.Criterion{Type: schema.Rubric, Levels: []string{"a", "b", "c"}}
+	)
+	read := func(c schema.Criterion, score string) ([]Verdict, error) {
+		c.Name = "c"
+		return readReply(`{"score": `+score+`}`, []schema.Criterion{c})
+	}
+	for _, test := range []struct {
+		criterion schema.Criterion
+		given     string
+		score     float64
+		raw       any
+	}{
+		{binary, `"yes"`, 1, "yes"},
+		{binary, `" No "`, 0, "no"},
+		{binary, `true`, 1, "yes"},
+		{binary, `false`, 0, "no"},
+		{likert, `1`, 0, int64(1)},
+		{likert, `"4"`, 0.75, int64(4)},
+		{likert, `5.0`, 1, int64(5)},
+		{numeric, `0`, 0.25, int64(0)},
+		{numeric, `"2.5"`, 0.375, 2.5},
+		{numeric, `1.5e1`, 1, 15.0},
+		{rubric, `2`, 0.5, int64(2)},
+		{schema.Criterion{Type: schema.Numeric, Min: -1e308, Max: 1e308}, `0`, 0.5, int64(0)},
+		{schema.Criterion{Type: schema.Likert, Points: 5, Negate: true}, `2`, 0.75, int64(2)},
+	} {
+		got, err := read(test.criterion, test.given)
+		if diff := cmp.Diff([]Verdict{{Score: test.score, Raw: test.raw}}, got); err != nil || diff != "" {
+			t.Errorf("%s %s: %v (-want +got):\n%s", test.criterion.Type, test.given, err, diff)
+		}
+	}
+	for _, test := range []struct {
+		criterion schema.Criterion
+		given     []string
+	}{
+		{binary, []string{`"perhaps"`, `"yes, mostly"`, `""`, `1`, `null`, `["yes"]`}},
+		{likert, []string{`0`, `6`, `3.5`, `true`, `"4/5"`, `null`}},
+		{numeric, []string{`15.001`, `-6`, `"NaN"`, `"0x1p2"`, `"1_0"`, `1e999`, `false`, `null`}},
+		{rubric, []string{`0`, `4`, `"b"`}},
+	} {
+		for _, given := range test.given {
+			if got, err := read(test.criterion, given); err == nil {
+				t.Errorf("%s %s is read as %+v", test.criterion.Type, given, got)
+			}
+		}
+	}
+}
+
+func TestReadReply(t *testing.T) {
+	const yes, no = `{"explanation": "fine", "score": "yes"}`, `{"reasoning": "poor", "score": "no"}`
+	for _, test := range []struct {
+		criteria, reply string
+		want            string // each answer and its reasoning, or the error
+	}{
+		{"a", yes, "yes fine"},
+		{"a", "Verdict:\n```json\n" + no + "\n```\nDone.", "no poor"},
+		{"a", `It has func f() { and {"debug": true} and {"x": y}. ` + yes, "yes fine"},
+		{"a", `{"explanation": "it says {\"score\": \"yes\"}", "score": "no"}`, `no it says {"score": "yes"}`},
+		{"a", `{"a": ` + yes + `}`, "yes fine"},
+		{"a b", `{"b": ` + no + `, "a": ` + yes + `, "extra": 1}`, "yes fine no poor"},
+		{"score", yes, "yes fine"},
+		{"score explanation", `{"score": ` + no + `, "explanation": ` + yes + `}`, "no poor yes fine"},
+
+		{"a", " \n", "the reply is empty"},
+		{"a", "Yes.", "the reply holds no JSON object with a score"},
+		{"a", strings.Repeat(`{"x":`, 1000), "the reply holds no JSON object with a score"},
+		{"a", yes + " or rather " + no, "the reply holds 2 answers"},
+		{"a", yes + ` or rather {"score": "unsure"}`, "the reply holds 2 answers"},
+		{"a", `{"explanation": "it says ` + yes + `", "score": "no"}`, "the reply holds an answer that is not valid JSON"},
+		{"a", `It says ` + yes + `, but {'score': 'no'}`, "the reply holds an answer that is not valid JSON"},
+		{"a", `{"score": "no", "score": "yes"}`, `the reply has the key "score" twice`},
+		{"a", `{"score": "no", "a": ` + yes + `}`, "the reply answers a twice"},
+		{"a", `{"other": ` + yes + `}`, "the answer to a has no score"},
+		{"a b", `{"a": ` + yes + `}`, "the reply does not answer b"},
+		{"a b", `{"a": ` + yes + `, "b": "yes"}`, "the answer to b is not an object"},
+		{"a b", `{"a": ` + yes + `, "b": {"score": 7}}`, `the score of b is 7, want "yes" or "no"`},
+	} {
+		var criteria []schema.Criterion
+		for name := range strings.FieldsSeq(test.criteria) {
+			criteria = append(criteria, schema.Criterion{Name: name, Type: schema.Binary})
+		}
+		verdicts, err := readReply(test.reply, criteria)
+		var got []string
+		for _, v := range verdicts {
+			got = append(got, v.Raw.(string), v.Reasoning)
+		}
+		if err != nil {
+			got = append(got, err.Error())
+		}
+		if got := strings.Join(got, " "); got != test.want {
+			t.Errorf("%.80s\n got: %s\nwant: %s", test.reply, got, test.want)
+		}
+	}
+}
