@@ -1,0 +1,114 @@
+// Bench times rewardkit as a whole process beside a baseline for each workload.
+//
+//	go run ./bench [-only REGEXP]
+//
+// It builds the binary, makes the workloads in a temporary folder, checks each
+// reward, and runs ours and the baseline turn about. It prints a Markdown table
+// of median times and peak memory, and exits 1 when a target is missed.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+func main() {
+	log.SetFlags(0)
+	if len(os.Args) == 2 && os.Args[1] == measureArg {
+		if err := serveMeasurement(); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
+	only := flag.String("only", "", "run the workloads whose names match this `pattern`")
+	flag.Parse()
+	if err := run(*only); err != nil {
+		log.Fatal(err)
+	}
+}
+
+// A lab holds the programs under test and the folder for their workloads.
+type lab struct {
+	dir              string
+	rewardkit, empty string
+}
+
+func run(only string) (err error) {
+	selected, err := regexp.Compile(only)
+	if err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp("", "rewardkit-bench-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+
+	l := &lab{dir: dir, rewardkit: filepath.Join(dir, "rewardkit"), empty: filepath.Join(dir, "empty")}
+	if err := errors.Join(build(l.rewardkit, "cmd/rewardkit"), build(l.empty, "bench/empty")); err != nil {
+		return err
+	}
+
+	fmt.Println("| Workload | rewardkit | Baseline | Ratio | Target | Peak memory |")
+	fmt.Println("| --- | --- | --- | --- | --- | --- |")
+	var missed []string
+	for _, w := range workloads() {
+		if !selected.MatchString(w.name) {
+			continue
+		}
+		ours, baseline, err := l.measure(w)
+		if err != nil {
+			return fmt.Errorf("%s: %w", w.name, err)
+		}
+		ratio := ours.Median.Seconds() / baseline.Median.Seconds()
+		memory := fmt.Sprintf("%.0f MB", ours.PeakMB)
+		if w.maxMB > 0 {
+			memory += fmt.Sprintf(" (target %g)", w.maxMB)
+		}
+		fmt.Printf("| %s | %s | %s | %.2f | %g | %s |\n", w.name, ours.time(), baseline.time(), ratio, w.maxRatio, memory)
+		if ratio > w.maxRatio || w.maxMB > 0 && ours.PeakMB > w.maxMB {
+			missed = append(missed, w.name)
+		}
+	}
+	if len(missed) > 0 {
+		return fmt.Errorf("missed the target: %s", strings.Join(missed, "; "))
+	}
+	return nil
+}
+
+func build(binary, pkg string) error {
+	cmd := exec.Command("go", "build", "-tags=urfave_cli_no_docs", "-ldflags=-s -w", "-o", binary, "github.com/rewardkit/rewardkit/"+pkg)
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	cmd.Stderr = os.Stderr
+	return cmd.Run()
+}
+
+// measure lays out a workload in a folder of its own, and times both sides in it.
+func (l *lab) measure(w workload) (ours, baseline figures, err error) {
+	dir, err := os.MkdirTemp(l.dir, "workload-")
+	if err != nil {
+		return ours, baseline, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	for name, content := range w.files() {
+		path := filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+			return ours, baseline, err
+		}
+	}
+	results, err := requestMeasurement(request{Dir: dir, Rounds: w.rounds, Programs: []program{
+		{append([]string{l.rewardkit, "run", "tests", "--workspace", "app", "--output", "out/reward.json"}, w.flags...), w.stdout},
+		{[]string{l.empty}, ""},
+	}})
+	if err != nil {
+		return ours, baseline, err
+	}
+	return results[0], results[1], nil
+}

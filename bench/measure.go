@@ -1,0 +1,101 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"syscall"
+	"time"
+)
+
+// measureArg makes the benchmark serve one measurement and exit. A child's peak
+// memory starts from its parent's, so the parent must be a fresh process and
+// not the one that made the workload.
+const measureArg = "measure"
+
+type request struct {
+	Dir      string
+	Rounds   int
+	Programs []program
+}
+
+type program struct {
+	Argv   []string
+	Stdout string // what it prints when it computes the right thing
+}
+
+type figures struct {
+	Median time.Duration
+	PeakMB float64
+}
+
+func (f figures) time() string { return fmt.Sprintf("%.1f ms", f.Median.Seconds()*1000) }
+
+func requestMeasurement(r request) ([]figures, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	encoded, err := json.Marshal(r)
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.Command(self, measureArg)
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(encoded), os.Stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return nil, err
+	}
+	var results []figures
+	return results, json.Unmarshal(out, &results)
+}
+
+// serveMeasurement runs the programs turn about, after a round that warms the caches.
+func serveMeasurement() error {
+	var r request
+	if err := json.NewDecoder(os.Stdin).Decode(&r); err != nil {
+		return err
+	}
+	results := make([]figures, len(r.Programs))
+	times := make([][]time.Duration, len(r.Programs))
+	for round := range r.Rounds + 1 {
+		for i, p := range r.Programs {
+			took, peakMB, err := p.run(r.Dir)
+			if err != nil {
+				return err
+			}
+			if round > 0 {
+				times[i], results[i].PeakMB = append(times[i], took), max(results[i].PeakMB, peakMB)
+			}
+		}
+	}
+	for i := range results {
+		slices.Sort(times[i])
+		results[i].Median = times[i][r.Rounds/2]
+	}
+	return json.NewEncoder(os.Stdout).Encode(results)
+}
+
+func (p program) run(dir string) (took time.Duration, peakMB float64, err error) {
+	var stdout, stderr bytes.Buffer
+	cmd := exec.Command(p.Argv[0], p.Argv[1:]...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, &stderr
+	start := time.Now()
+	err = cmd.Run()
+	took = time.Since(start)
+	if err != nil {
+		return 0, 0, fmt.Errorf("%s: %w\n%s", p.Argv[0], err, &stderr)
+	}
+	if stdout.String() != p.Stdout {
+		return 0, 0, fmt.Errorf("%s printed %q, want %q", p.Argv[0], &stdout, p.Stdout)
+	}
+	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+	if runtime.GOOS != "darwin" { // which counts in bytes
+		peak *= 1024
+	}
+	return took, peak / 1e6, nil
+}
