@@ -41,10 +41,10 @@ func (a args) bind() (criterion.Check, error) {
 			c.Args = append(c.Args, arg)
 		}
 	}
-	return All()[slices.IndexFunc(All(), func(b Builtin) bool { return b.Name == a[0] })].Definition().Bind(c)
+	return table[slices.IndexFunc(table, func(b Builtin) bool { return b.Name == a[0] })].Definition().Bind(c)
 }
 
-func submission(t *testing.T, files map[string]string) *workspace.Workspace {
+func submission(t testing.TB, files map[string]string) *workspace.Workspace {
 	ws := &workspace.Workspace{
 		Dir: t.TempDir(), Suite: t.TempDir(), Env: proc.NewEnv([]string{"PATH=/usr/bin:/bin"}),
 		Procs: &proc.Group{}, Cache: &workspace.Cache{},

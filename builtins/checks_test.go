@@ -93,7 +93,7 @@ func TestCSV(t *testing.T) {
 		{args{"csv_cell_equals", "a", 0, -3, "city"}, 1, ""},
 		{args{"csv_cell_equals", "a", 1, "n", nil}, 1, ""},
 		{args{"csv_cell_equals", "a", 1, "n", ""}, 0, "the row has 1 field"},
-		{args{"csv_cell_equals", "a", 2, 0, ""}, 0, "the row has 0 fields"},
+		{args{"csv_cell_equals", "a", 2, 0, ""}, 0, "row 2, column 0 of a is missing, want '': the row has 0 fields"},
 		{args{"csv_cell_equals", "a", -3, "city", ""}, 0, "it has 2 rows after the header"},
 		{args{"csv_cell_equals", "a", 0, "n", 2}, 0, "always a string"},
 		{args{"csv_cell_equals", "a", 0, "n", data.List{}}, 0, "want []"},

@@ -50,7 +50,7 @@ func csvCellEquals(ctx context.Context, c *call) error {
 		}
 		return missf("%s has no row %d: it has %s, counted from 0%s", path, row, counted, because(hint))
 	}
-	place := fmt.Sprintf("row %d, column %s of %s", row, show(col), path)
+	place := fmt.Sprintf("row %d, column %s of %s", row, show(c.arg("col").written), path)
 	cell, ok := item(fields, index)
 	switch {
 	case ok && cell == want, !ok && named && want == nil: // csv.DictReader fills a short row with None.

@@ -8,8 +8,6 @@ import (
 	"net/url"
 	"strings"
 
-	"golang.org/x/net/http/httpproxy"
-
 	"github.com/rewardkit/rewardkit/internal/proc"
 	"github.com/rewardkit/rewardkit/internal/workspace"
 )
@@ -82,16 +80,9 @@ func get(ctx context.Context, c *call, judge func(address string, response *http
 }
 
 func newClient(env *proc.Env) *http.Client {
-	variable := func(name string) string {
-		if value, ok := env.Lookup(name); ok {
-			return value
-		}
-		return env.Get(strings.ToUpper(name))
-	}
-	proxies := httpproxy.Config{HTTPProxy: variable("http_proxy"), HTTPSProxy: variable("https_proxy"), NoProxy: variable("no_proxy")}
 	return &http.Client{
 		Transport: &http.Transport{
-			Proxy:              func(r *http.Request) (*url.URL, error) { return proxies.ProxyFunc()(r.URL) },
+			Proxy:              func(r *http.Request) (*url.URL, error) { return env.Proxy(r.URL) },
 			DisableKeepAlives:  true,
 			DisableCompression: true,
 		},
