@@ -48,6 +48,9 @@ func (w *Workspace) Open(path string) (*os.File, error) {
 }
 
 func (w *Workspace) open(path string) (_ *os.File, size int64, _ error) {
+	if file, size := openLinkless(w.Resolve(path)); file != nil {
+		return file, size, nil
+	}
 	r, err := w.locate(path)
 	if err != nil {
 		return nil, 0, err
