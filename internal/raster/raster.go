@@ -16,7 +16,6 @@ import (
 	"image/png"
 	"io"
 
-	"golang.org/x/image/tiff"
 	"golang.org/x/image/webp"
 
 	"github.com/rewardkit/rewardkit/internal/raster/jpeg"
@@ -57,7 +56,7 @@ func detect(content []byte) (format, bool) {
 	case has(0, "BM"):
 		return format{"BMP", bmpSize, decodeBMP}, true
 	case has(0, "II*\x00"), has(0, "MM\x00*"):
-		return format{"TIFF", tiffSize, decodeBy(tiff.Decode)}, true
+		return format{"TIFF", tiffSize, decodeTIFF}, true
 	}
 	return format{}, false
 }

@@ -1,14 +1,73 @@
 package raster
 
 import (
+	"bytes"
 	"context"
+	"encoding/binary"
+	"errors"
 	"image"
 	"image/color"
+	"slices"
 
 	"golang.org/x/image/webp"
 )
 
+// decodeWebP draws the first frame of an animation on a clear canvas.
 func decodeWebP(ctx context.Context, f *File) (Pixels, error) {
+	const riffHeaderSize, frameHeaderSize, alphaFlag = 12, 16, 0x10
+	header, frame := webpChunk(f.content[riffHeaderSize:], "VP8X"), webpChunk(f.content[riffHeaderSize:], "ANMF")
+	if len(header) == 0 || len(frame) < frameHeaderSize {
+		return decodeStillWebP(ctx, f)
+	}
+	if int(binary.LittleEndian.Uint32(f.content[4:])) > len(f.content)-8 {
+		return nil, errors.New("it is cut short")
+	}
+	field := func(i int) int { return int(binary.LittleEndian.Uint32(frame[3*i:]) & 0xffffff) }
+	area := image.Rect(0, 0, field(2)+1, field(3)+1).Add(image.Pt(2*field(0), 2*field(1)))
+	if !area.In(image.Rectangle{Max: f.Size}) {
+		return nil, errors.New("its first frame lies outside the canvas")
+	}
+
+	// The decoder reads no animation, so the frame gets the header of a still image.
+	flags := []byte{0, 0, 0, 0}
+	if webpChunk(frame[frameHeaderSize:], "ALPH") != nil {
+		flags[0] = alphaFlag
+	}
+	still := slices.Concat([]byte("RIFFsizeWEBPVP8X\x0a\x00\x00\x00"), flags, frame[6:12], frame[frameHeaderSize:])
+	binary.LittleEndian.PutUint32(still[4:], uint32(len(still)-8))
+	pixels, err := decodeStillWebP(ctx, &File{Size: area.Size(), content: still})
+	if err != nil {
+		return nil, err
+	}
+	blank := []byte{0, 0, 0, 255}
+	if header[0]&alphaFlag != 0 {
+		blank[3] = 0
+	}
+	blankRow := bytes.Repeat(blank, f.Size.X)
+	return func(y int, row []byte) {
+		copy(row, blankRow)
+		if area.Min.Y <= y && y < area.Max.Y {
+			pixels(y-area.Min.Y, row[4*area.Min.X:4*area.Max.X])
+		}
+	}, nil
+}
+
+// webpChunk returns the content of the first chunk of a name, or nil.
+func webpChunk(chunks []byte, name string) []byte {
+	for len(chunks) >= 8 {
+		end := 8 + int(binary.LittleEndian.Uint32(chunks[4:]))
+		if end > len(chunks) {
+			break
+		}
+		if string(chunks[:4]) == name {
+			return chunks[8:end]
+		}
+		chunks = chunks[min(end+end%2, len(chunks)):]
+	}
+	return nil
+}
+
+func decodeStillWebP(ctx context.Context, f *File) (Pixels, error) {
 	img, err := f.decodeImage(ctx, webp.Decode)
 	if err != nil {
 		return nil, err

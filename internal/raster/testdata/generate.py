@@ -10,9 +10,13 @@ HERE = Path(__file__).parent
 SIZE = (21, 19)  # Odd, and more than one block of a lossy format.
 
 
-def sample(name: str, mode: str, **options: Any) -> None:
+def sample(name: str, mode: str, margin: int = 0, **options: Any) -> None:
     noise = random.Random(name).randbytes(SIZE[0] * SIZE[1] * 4)
     image = Image.frombytes("RGBA", SIZE, noise)
+    if margin:
+        inner = image.crop((margin, margin, SIZE[0] - margin, SIZE[1] - margin))
+        image = Image.new("RGBA", SIZE)
+        image.paste(inner, (margin, margin))
     if mode == "P":
         image = image.convert("RGB").quantize(16)
     image.convert(mode).save(HERE / name, **options)
@@ -29,6 +33,12 @@ for mode in ("1", "L", "P", "RGB", "RGBA"):
     sample(f"{mode.lower()}.bmp", mode)
     sample(f"{mode.lower()}.tiff", mode)
 sample("lzw.tiff", "RGB", compression="tiff_lzw")
+sample("group4.tiff", "1", compression="group4")
+sample("group4-white.tiff", "1", compression="group4", tiffinfo={262: 0})
+ANIMATED: dict[str, Any] = {"save_all": True, "append_images": [Image.new("RGB", SIZE, "red")]}
+sample("animated.webp", "RGB", **ANIMATED)
+sample("animated-alpha.webp", "RGBA", **ANIMATED)
+sample("animated-inset.webp", "RGBA", margin=4, lossless=True, **ANIMATED)
 sample("lossless.webp", "RGBA", lossless=True, exact=True)
 sample("lossy.webp", "RGB")
 sample("lossy-alpha.webp", "RGBA")
