@@ -67,7 +67,7 @@ func FuzzLocate(f *testing.F) {
 		f.Add(awkward[:end])
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		Decode("reward.toml", []byte(text), Options{})
+		_, _ = Decode("reward.toml", []byte(text), Options{})
 		at, tooDeep := locate("f", text)
 		var values map[string]any
 		if tooDeep != nil {

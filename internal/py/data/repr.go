@@ -8,7 +8,7 @@ import (
 
 // TypeName is Python's type(v).__name__.
 func TypeName(v Value) string {
-	switch v.(type) {
+	switch v := v.(type) {
 	case nil:
 		return "NoneType"
 	case bool:
@@ -34,7 +34,7 @@ func TypeName(v Value) string {
 	case Path:
 		return "PosixPath"
 	case Temporal:
-		return v.(Temporal).typeName()
+		return v.typeName()
 	}
 	return fmt.Sprintf("%T", v)
 }

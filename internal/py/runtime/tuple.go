@@ -11,7 +11,7 @@ var TupleType = &Type{
 	},
 }
 
-// A TupleObject, when embedded, makes a subclass of tuple, such as a named
+// A TupleObject is embedded to make a subclass of tuple, such as a named
 // tuple. The subclass adds PyType, and its Type has TupleType as a base.
 type TupleObject struct {
 	Base

@@ -60,7 +60,7 @@ type Object interface {
 	PyType() *Type
 }
 
-// Base, when embedded, makes a struct a Value that is always true. A type that
+// Base is embedded to make a struct a Value that is always true. A type that
 // can be false, as every [Sized] one can, must define Truth itself.
 type Base struct{}
 

@@ -108,7 +108,7 @@ func (o Options) flags() (int, error) {
 		return 0, valueError("can't have text and binary mode at once")
 	case kinds != 1:
 		return 0, valueError("must have exactly one of create/read/write/append mode")
-	case o.has("b") && !(runtime.IsNone(o.Encoding) && runtime.IsNone(o.Errors) && runtime.IsNone(o.Newline)):
+	case o.has("b") && (!runtime.IsNone(o.Encoding) || !runtime.IsNone(o.Errors) || !runtime.IsNone(o.Newline)):
 		return 0, valueError("binary mode doesn't take an encoding, errors or newline argument")
 	case o.has("+"):
 		flags = flags&^os.O_WRONLY | os.O_RDWR
