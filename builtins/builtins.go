@@ -77,11 +77,13 @@ func (b Builtin) bind(c criterion.Call) (criterion.Check, error) {
 		},
 	}
 	for _, arg := range args {
-		switch text, given := arg.value.(string); {
+		switch text, isText := arg.value.(string); {
 		case arg.param.Type == Command:
 			check.Command = &text
-		case arg.param.Type == Path && given:
+		case arg.param.Type == Path && isText && arg.given:
 			check.Paths = append(check.Paths, text)
+		case arg.param.Type == Path && isText:
+			check.DefaultPaths = append(check.DefaultPaths, text)
 		}
 	}
 	return check, nil

@@ -55,6 +55,13 @@ type Options struct {
 	MaxRequests int // model requests at once
 	MaxAgents   int // agent runs at once
 
+	// Engine says where .py files run: "auto" (the default), "starlark" or "python".
+	Engine string
+
+	// Compat selects the rules of a release of Python rewardkit: "latest", "0.2.1"
+	// or "0.1". Empty leaves it to $REWARDKIT_COMPAT, and then to the suite.
+	Compat string
+
 	Judge      string // replaces every [judge].judge
 	SkipJudges bool   // judges are not called, and drop out of every reward
 
@@ -69,6 +76,12 @@ type (
 	// Diagnostics is a list of them. As an error, it is what is wrong with a suite.
 	Diagnostics = diag.List
 )
+
+// Engines lists the values of [Options.Engine].
+func Engines() []string { return suite.Engines() }
+
+// Releases lists the values of [Options.Compat].
+func Releases() []string { return suite.Releases() }
 
 // Grade loads the suite in dir and evaluates it.
 func Grade(ctx context.Context, dir string, opts Options) (*scoring.Result, error) {
@@ -111,6 +124,8 @@ func Load(ctx context.Context, dir string, opts Options) (*Suite, error) {
 	s.plan, s.warnings = suite.Load(ctx, suite.Options{
 		Dir:        dir,
 		Workspace:  ws,
+		Engine:     opts.Engine,
+		Compat:     opts.Compat,
 		Judges:     s.judges,
 		SkipJudges: opts.SkipJudges,
 		Stderr:     opts.Stderr,
@@ -130,6 +145,7 @@ func (s *Suite) Warnings() Diagnostics { return s.warnings }
 
 // Close kills what the suite's commands left running.
 func (s *Suite) Close() {
+	s.plan.Close()
 	s.workspace.Procs.Close()
 	s.judges.Close()
 }

@@ -42,6 +42,7 @@ func (s *Suite) Evaluate(ctx context.Context) (*scoring.Result, error) {
 	}
 	e.run(ctx)
 
+	s.warnings.Add(s.plan.Warnings()...)
 	result := s.plan.Tree.Score()
 	if !result.Complete() && len(e.errors) == 0 {
 		e.errors.Errorf(diag.Pos{}, "a reward is not a finite number: the weights or the scores are too large")
@@ -49,7 +50,22 @@ func (s *Suite) Evaluate(ctx context.Context) (*scoring.Result, error) {
 	if len(e.errors) > 0 {
 		return result, e.errors.Sorted()
 	}
+	if s.plan.WarnOfPassRule {
+		s.warnOfPassRule(result)
+	}
 	return result, nil
+}
+
+// warnOfPassRule keeps a suite that relies on the older pass rule from being rescored in silence.
+func (s *Suite) warnOfPassRule(result *scoring.Result) {
+	older := (&scoring.Tree{Keys: s.plan.Tree.Keys, Pass: scoring.PassAboveZero}).Score()
+	for i, reward := range result.Rewards {
+		if then := older.Rewards[i].Score; then == nil || *then != *reward.Score {
+			s.warnings.Warnf(diag.Pos{}, "%s is %s because a score passes at 1; up to Python rewardkit 0.2.1 any score above 0 passed, "+
+				"which gives another reward here. Choose with --compat 0.1, 0.2.1 or latest", reward.Name, reward.Score)
+			return
+		}
+	}
 }
 
 // An evaluation is one run of a plan. Criteria and judges work on goroutines
@@ -120,8 +136,19 @@ func (e *evaluation) fail(c *scoring.Criterion, pos diag.Pos, err error) {
 	if failure, ok := errors.AsType[*registry.Failure](err); ok && failure.Traceback != "" {
 		c.Error, d.Detail = failure.Msg+"\n\n"+failure.Traceback, failure.Traceback
 	}
+	if e.scoresZero(err) {
+		c.Value = new(scoring.Number(0))
+		d.Severity, d.Msg = diag.Warning, d.Msg+"; it scores 0"
+		e.warnings.Add(d)
+		return
+	}
 	e.errors.Add(d)
 	e.halt.Stop()
+}
+
+// scoresZero reports whether a criterion with this error scores 0, and lets the run go on.
+func (s *Suite) scoresZero(err error) bool {
+	return s.plan.TimeoutScoresZero && errors.Is(err, judge.ErrTimeout)
 }
 
 func (e *evaluation) warn(node *scoring.Node, pos diag.Pos, warning string) {

@@ -40,7 +40,7 @@ func (e *evaluation) startJudges(ctx context.Context) {
 
 func (e *evaluation) runJudge(ctx context.Context, j suite.Judge) {
 	start := time.Now()
-	result := j.Grade(ctx, e.workspace, judge.Policy{Halt: &e.halt})
+	result := j.Grade(ctx, e.workspace, judge.Policy{Halt: &e.halt, GoOn: e.scoresZero})
 	took := time.Since(start)
 
 	e.finished <- func() {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"slices"
 	"strings"
@@ -26,11 +27,12 @@ func gradingFlags() []cli.Flag {
 		&cli.BoolFlag{Name: "skip-judges", DisableDefaultText: true,
 			Usage: "call no judge, and leave judges out of every reward"},
 		&cli.StringFlag{Name: "engine", Value: "auto",
-			Usage: "run .py files on `ENGINE`: auto or starlark"},
+			Usage: "run .py files on `ENGINE`: auto, starlark or python"},
+		&cli.StringFlag{Name: "compat", DefaultText: "$REWARDKIT_COMPAT, else as reward.toml says, else latest",
+			Usage: "score by the rules of Python rewardkit `RELEASE`: 0.1, 0.2.1 or latest"},
 
 		&cli.StringFlag{Name: "model", Aliases: []string{"m"}, Hidden: true},
 		&cli.BoolFlag{Name: "yolo", Hidden: true},
-		&cli.StringFlag{Name: "compat", Hidden: true},
 		&cli.StringFlag{Name: "on-error", Hidden: true},
 		&cli.StringFlag{Name: "deadline", Hidden: true},
 		&cli.StringFlag{Name: "map", Hidden: true},
@@ -41,16 +43,18 @@ func gradingFlags() []cli.Flag {
 func gradingOptions(c *cli.Context) (engine.Options, error) {
 	opts := engine.Options{
 		Env:        os.Environ(),
+		Engine:     c.String("engine"),
+		Compat:     c.String("compat"),
 		Judge:      c.String("judge"),
 		SkipJudges: c.Bool("skip-judges"),
 		Stderr:     c.App.ErrWriter,
 	}
-	for _, name := range []string{"model", "yolo", "compat", "on-error", "deadline", "map", "judge-cache"} {
+	for _, name := range []string{"model", "yolo", "on-error", "deadline", "map", "judge-cache"} {
 		if c.IsSet(name) {
 			return opts, usagef("--%s is not supported yet", name)
 		}
 	}
-	if err := checkChoice(c, "engine", "auto", "starlark"); err != nil {
+	if err := cmp.Or(checkChoice(c, "engine", engine.Engines()...), checkChoice(c, "compat", engine.Releases()...)); err != nil {
 		return opts, err
 	}
 	for _, entry := range c.StringSlice("judge-env") {

@@ -55,8 +55,8 @@ type Check struct {
 	// Command is the shell text that the check runs, or nil when it runs none.
 	Command *string
 
-	// Paths are the path arguments of a built-in, as written or by default.
-	Paths []string
+	// Paths are the path arguments of a built-in as written, and DefaultPaths those that it takes by default.
+	Paths, DefaultPaths []string
 
 	// Run grades a workspace. A submission that falls short is an Outcome; an
 	// error means that there is no score, as when ctx ends first.

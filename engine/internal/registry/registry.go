@@ -38,13 +38,21 @@ type Site struct {
 	// Loading lists the absolute paths of the modules whose top level is
 	// running, outermost first.
 	Loading []string
+
+	// Again says that the other engine runs this code too, as when a .star file
+	// imports a .py check file. Its criteria are registered there.
+	Again bool
 }
 
 // An Entry is a registered criterion.
 type Entry struct {
 	criterion.Check
 	Options
-	Pos diag.Pos
+	Pos  diag.Pos
+	File string // the check file that it belongs to
+
+	// Replaces says that it is a call which took the place of a criterion that registered itself.
+	Replaces bool
 
 	definition *Definition
 	implicit   bool // it registered itself
@@ -55,12 +63,16 @@ func (e *Entry) Builtin() bool { return e.definition.Owner == nil }
 
 // A Registry holds the definitions and the criteria of one suite.
 type Registry struct {
+	// CallAdds keeps a criterion that registered itself beside the calls of it,
+	// which otherwise replace it. It is set before any file runs.
+	CallAdds bool
+
 	mu          sync.Mutex
 	definitions map[string]*Definition
 	custom      []*Definition
 	files       map[string][]*Entry // by check file; its keys are all the check files
 	current     string              // the check file that the loader is running
-	called      map[call]bool
+	called      map[call]*Entry     // the first of each
 	sealed      bool
 	diagnostics diag.List
 }
@@ -74,7 +86,7 @@ type call struct {
 // New returns a registry that knows the built-ins, for a suite with these
 // check files, given by absolute path.
 func New(builtins []criterion.Definition, checkFiles []string) *Registry {
-	r := &Registry{definitions: map[string]*Definition{}, files: map[string][]*Entry{}, called: map[call]bool{}}
+	r := &Registry{definitions: map[string]*Definition{}, files: map[string][]*Entry{}, called: map[call]*Entry{}}
 	for _, builtin := range builtins {
 		r.definitions[builtin.Name] = &Definition{Definition: builtin}
 	}
@@ -115,7 +127,7 @@ func (r *Registry) Define(def *Definition, site Site, alone *criterion.Check) {
 		r.diagnostics.Warnf(site.Pos, "criterion %s replaces the built-in of that name", def.Name)
 	}
 	r.definitions[def.Name] = def
-	if r.sealed {
+	if r.sealed || site.Again {
 		return
 	}
 	r.custom = append(r.custom, def)
@@ -140,35 +152,36 @@ func (r *Registry) Register(def *Definition, site Site, options []criterion.Keyw
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.sealed {
+	if r.sealed || site.Again {
 		return entry.Check, err
 	}
 	if err != nil {
 		r.diagnostics.Add(mistakeAt(site.Pos, err))
 		entry.Check, entry.Options = failing(err), Options{Weight: 1}
 	}
-	file := r.add(site, entry)
-	r.called[call{filepath.Dir(file), def}] = true
+	r.add(site, entry)
+	if key := (call{filepath.Dir(entry.File), def}); r.called[key] == nil {
+		r.called[key] = entry
+	}
 	return entry.Check, nil
 }
 
-// add gives an entry to the innermost check file that is loading, and returns
-// that file. So a check file keeps its criteria when another imports it first,
-// and those of a mere helper go to the file that imports it.
-func (r *Registry) add(site Site, entry *Entry) string {
+// add gives an entry to the innermost check file that is loading. So a check
+// file keeps its criteria when another imports it first, and those of a mere
+// helper go to the file that imports it.
+func (r *Registry) add(site Site, entry *Entry) {
 	file := r.current
 	for _, module := range site.Loading {
 		if _, ok := r.files[module]; ok {
 			file = module
 		}
 	}
-	entry.Pos = site.Pos
+	entry.Pos, entry.File = site.Pos, file
 	if entry.Name == "" {
 		entry.Name = defaultName(entry.definition.Name, entry.Subject)
 	}
 	entry.definition.used = true
 	r.files[file] = append(r.files[file], entry)
-	return file
 }
 
 // Seal ends loading. It returns the criteria of each check file in the order
@@ -179,7 +192,12 @@ func (r *Registry) Seal() (map[string][]*Entry, diag.List) {
 	r.sealed = true
 	for file, entries := range r.files {
 		r.files[file] = slices.DeleteFunc(entries, func(e *Entry) bool {
-			return e.implicit && r.called[call{filepath.Dir(file), e.definition}]
+			explicit := r.called[call{filepath.Dir(file), e.definition}]
+			if !e.implicit || explicit == nil || r.CallAdds {
+				return false
+			}
+			explicit.Replaces = true
+			return true
 		})
 	}
 	for _, def := range r.custom {

@@ -26,6 +26,9 @@ type Options struct {
 
 	// Shown spells the absolute path of a file for messages.
 	Shown func(path string) string
+
+	// RunsElsewhere reports whether a file is a check file of the other engine.
+	RunsElsewhere func(path string) bool
 }
 
 // An Engine is the embedded interpreter of one suite.
@@ -114,6 +117,7 @@ func (e *Engine) site(th *runtime.Thread) registry.Site {
 	site.Pos.Col = 0 // The line is what both engines can tell.
 	for _, module := range e.interpreter.Loading(th) {
 		site.Loading = append(site.Loading, module.Path)
+		site.Again = site.Again || e.RunsElsewhere(module.Path)
 	}
 	return site
 }

@@ -2,13 +2,23 @@ package suite
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/rewardkit/rewardkit/builtins"
 	"github.com/rewardkit/rewardkit/engine/criterion"
+	"github.com/rewardkit/rewardkit/engine/internal/cpython"
 	"github.com/rewardkit/rewardkit/engine/internal/registry"
 	"github.com/rewardkit/rewardkit/engine/internal/script"
 	"github.com/rewardkit/rewardkit/internal/diag"
 )
+
+// A runner is an engine: it runs the top level of a check file.
+type runner interface {
+	Load(ctx context.Context, path string) diag.List
+}
+
+func isPython(path string) bool { return strings.HasSuffix(path, ".py") }
 
 // runCheckFiles runs the top level of each file that may register criteria.
 // A file that fails does not keep the others from showing their mistakes.
@@ -28,23 +38,37 @@ func (l *loader) runCheckFiles(ctx context.Context, root *folder) {
 		definitions = append(definitions, builtin.Definition())
 	}
 	criteria := registry.New(definitions, files)
-	embedded := script.New(script.Options{Registry: criteria, Workspace: l.Workspace, Stderr: l.Stderr, Shown: l.shown})
+	criteria.CallAdds = l.plan.callAdds
+	embedded := script.New(script.Options{
+		Registry: criteria, Workspace: l.Workspace, Stderr: l.Stderr, Shown: l.shown,
+		RunsElsewhere: func(path string) bool { return l.plan.python != nil && isPython(path) && slices.Contains(files, path) },
+	})
 
-	for _, path := range files {
-		report := embedded.Check(path)
-		l.noteFile(path, report.Errors)
-		l.noteFile(path, report.Unsupported)
+	python, ok := l.chooseEngine(embedded, files)
+	if ok && python != "" {
+		var err error
+		l.plan.python, err = cpython.Start(ctx, cpython.Options{
+			Python: python, Registry: criteria, Workspace: l.Workspace, Stderr: l.Stderr, Shown: l.shown, CheckFiles: files,
+		})
+		if ok = err == nil; !ok {
+			l.diagnostics.Errorf(diag.Pos{}, "cannot run the .py files on %s: %v", python, err)
+		}
 	}
 	for _, path := range files {
-		if !l.broken[path] {
+		var engine runner = embedded
+		if l.plan.python != nil && isPython(path) {
+			engine = l.plan.python
+		}
+		if l.broken[path] = l.broken[path] || !ok; !l.broken[path] {
 			criteria.Begin(path)
-			l.noteFile(path, embedded.Load(ctx, path))
+			l.noteFile(path, engine.Load(ctx, path))
 		}
 	}
 
 	var diagnostics diag.List
 	l.entries, diagnostics = criteria.Seal()
 	l.diagnostics.Add(diagnostics...)
+	l.diagnostics.Add(l.plan.Warnings()...)
 }
 
 func (l *loader) noteFile(path string, diagnostics diag.List) {

@@ -15,6 +15,8 @@ type folder struct {
 	path       string
 	files      []string // .star, .py and .toml
 	subfolders []*folder
+
+	definesOnly bool // its own files lend definitions, and are no inputs
 }
 
 func isCheckFile(path string) bool {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rewardkit/rewardkit/engine/internal/registry"
 	"github.com/rewardkit/rewardkit/internal/diag"
 	"github.com/rewardkit/rewardkit/schema"
 	"github.com/rewardkit/rewardkit/scoring"
@@ -20,6 +21,10 @@ type input struct {
 	node      *scoring.Node // nil when it drops out, as a skipped judge does
 	weight    float64
 	weightPos diag.Pos
+
+	entries []*registry.Entry  // of a check file
+	inputs  []*input           // of a folder
+	config  *schema.RewardFile // of a folder; empty when it has no reward.toml
 }
 
 type inputKind int
@@ -42,46 +47,93 @@ func (in *input) stem() string {
 	return strings.TrimSuffix(base, filepath.Ext(base))
 }
 
-// inputsOf returns a folder's inputs, files before subfolders, and its
-// reward.toml, which is empty where there is none.
-func (l *loader) inputsOf(f *folder) ([]*input, *schema.RewardFile) {
-	var inputs []*input
-	config := &schema.RewardFile{}
-	for _, path := range f.files {
-		in := &input{path: path, weight: 1}
-		switch {
-		case len(l.entries[path]) > 0:
-			in.kind, in.node = checkInput, l.checkNode(path)
-		case l.broken[path]:
-			in.kind = faultyInput
-		case isCheckFile(path):
-			continue
-		default:
-			file, diagnostics := schema.Load(path, l.shown(path), schema.Options{})
-			l.diagnostics.Add(diagnostics...)
-			switch file.Kind {
-			case schema.KindJudge:
-				in.kind, in.node = judgeInput, l.judgeNode(path, file.Judge)
-				in.weight, in.weightPos = file.Judge.Judge.Weight, file.Judge.Judge.Pos("weight")
-			case schema.KindNearMiss:
-				in.kind = faultyInput
-			case schema.KindReward:
-				config = file.Reward
-				continue
-			default:
-				continue
-			}
+// totalWeight is the sum of the weights of a folder's inputs.
+func (in *input) totalWeight() float64 {
+	total := 0.0
+	for _, inner := range in.inputs {
+		if inner.node != nil {
+			total += inner.weight
 		}
-		inputs = append(inputs, in)
+	}
+	return total
+}
+
+func ofKind(inputs []*input, kind inputKind) []*input {
+	return slices.DeleteFunc(slices.Clone(inputs), func(in *input) bool { return in.kind != kind })
+}
+
+// readInputs returns a folder with its inputs, files before subfolders, and no node yet.
+func (l *loader) readInputs(f *folder) *input {
+	parent := &input{kind: folderInput, path: f.path, weight: 1, config: &schema.RewardFile{}}
+	for _, path := range f.files {
+		if isCheckFile(path) {
+			l.addCheckFile(parent, f, path)
+		} else {
+			l.addTOML(parent, f, path)
+		}
+	}
+	for _, in := range ofKind(parent.inputs, checkInput) {
+		in.node = l.checkNode(in.entries)
 	}
 	for _, sub := range f.subfolders {
-		if in := l.folderInput(sub); in != nil {
-			inputs = append(inputs, in)
+		if in := l.readInputs(sub); l.combineFolder(in) {
+			parent.inputs = append(parent.inputs, in)
 		}
 	}
-	nameInputs(inputs)
-	l.applyScoring(config, inputs)
-	return inputs, config
+	nameInputs(parent.inputs)
+	l.applyScoring(parent.config, parent.inputs)
+	return parent
+}
+
+func (l *loader) addCheckFile(parent *input, f *folder, path string) {
+	entries := l.entries[path]
+	var pool []*input
+	if l.plan.poolFiles {
+		pool = ofKind(parent.inputs, checkInput)
+	}
+	switch {
+	case len(entries) == 0 && !l.broken[path]: // a support file
+	case len(entries) == 0:
+		parent.inputs = append(parent.inputs, &input{kind: faultyInput, path: path})
+	case f.definesOnly:
+		l.warnUnscored(entries[0].Pos)
+	case len(pool) > 0:
+		pool[0].path, pool[0].entries = filepath.Join(f.path, "checks.*"), slices.Concat(pool[0].entries, entries)
+	default:
+		parent.inputs = append(parent.inputs, &input{kind: checkInput, path: path, weight: 1, entries: entries})
+	}
+}
+
+func (l *loader) addTOML(parent *input, f *folder, path string) {
+	options := l.plan.inner
+	if f.path == l.Workspace.Suite {
+		options = l.plan.root
+	}
+	file, diagnostics := schema.Load(path, l.shown(path), options)
+	if f.definesOnly && (file.Kind == schema.KindJudge || file.Kind == schema.KindNearMiss) {
+		l.warnUnscored(l.posOf(path))
+		return
+	}
+	l.diagnostics.Add(diagnostics...)
+	switch file.Kind {
+	case schema.KindJudge:
+		l.noteAggregation(file.Judge.Scoring.Table)
+		parent.inputs = append(parent.inputs, &input{
+			kind: judgeInput, path: path, node: l.judgeNode(path, file.Judge),
+			weight: file.Judge.Judge.Weight, weightPos: file.Judge.Judge.Pos("weight"),
+		})
+	case schema.KindNearMiss:
+		parent.inputs = append(parent.inputs, &input{kind: faultyInput, path: path})
+	case schema.KindReward:
+		parent.config = file.Reward
+		for _, reward := range file.Reward.Rewards {
+			l.noteAggregation(reward.Table)
+		}
+	}
+}
+
+func (l *loader) warnUnscored(pos diag.Pos) {
+	l.diagnostics.Warnf(pos, "this file's criteria are not scored: by the rules of %s, a root with a subfolder scores only its subfolders", l.plan.Name)
 }
 
 // nameInputs names each input by its stem or, where inputs share one, by its whole file name.
@@ -105,8 +157,7 @@ func nameInputs(inputs []*input) {
 	}
 }
 
-func (l *loader) checkNode(path string) *scoring.Node {
-	entries := l.entries[path]
+func (l *loader) checkNode(entries []*registry.Entry) *scoring.Node {
 	node := &scoring.Node{
 		Kind:     scoring.Programmatic,
 		Rule:     scoring.Rule{Aggregation: scoring.WeightedMean},
@@ -122,7 +173,7 @@ func (l *loader) checkNode(path string) *scoring.Node {
 		if entry.Isolated {
 			l.diagnostics.Errorf(entry.Pos, "isolated=True is not supported yet")
 		}
-		l.plan.Checks = append(l.plan.Checks, Check{entry, path, node, &node.Criteria[i]})
+		l.plan.Checks = append(l.plan.Checks, Check{entry, node, &node.Criteria[i]})
 	}
 	return node
 }
@@ -177,7 +228,7 @@ func (l *loader) applyScoring(config *schema.RewardFile, inputs []*input) {
 		}
 	}
 	for _, in := range inputs {
-		for _, entry := range l.entries[in.path] {
+		for _, entry := range in.entries {
 			l.checkWeight(entry.Pos, entry.Name, entry.Weight, in.node.Rule.Aggregation)
 		}
 	}
@@ -185,7 +236,7 @@ func (l *loader) applyScoring(config *schema.RewardFile, inputs []*input) {
 
 // checkFileByStem returns the only check file with a stem, even if a judge or a folder shares it.
 func checkFileByStem(inputs []*input, stem string) *input {
-	matches := slices.DeleteFunc(slices.Clone(inputs), func(in *input) bool { return in.kind != checkInput || in.stem() != stem })
+	matches := slices.DeleteFunc(ofKind(inputs, checkInput), func(in *input) bool { return in.stem() != stem })
 	if len(matches) != 1 {
 		return nil
 	}

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/rewardkit/rewardkit/engine/internal/cpython"
 	"github.com/rewardkit/rewardkit/engine/internal/registry"
 	"github.com/rewardkit/rewardkit/internal/diag"
 	"github.com/rewardkit/rewardkit/internal/workspace"
@@ -25,6 +26,9 @@ type Options struct {
 	Dir       string
 	Workspace *workspace.Workspace
 
+	Engine string // one of [Engines]; empty is the default
+	Compat string // one of [Releases]; empty leaves it to $REWARDKIT_COMPAT and the suite
+
 	Judges     *judge.Client
 	SkipJudges bool
 
@@ -36,12 +40,36 @@ type Plan struct {
 	Tree   *scoring.Tree
 	Checks []Check // in source order
 	Judges []Judge
+
+	Rules
+
+	// WarnOfPassRule says that nobody chose the rules, and that no warning has said so yet.
+	WarnOfPassRule bool
+
+	// NeedsPython holds the lines that sent the .py files to the machine's Python.
+	NeedsPython diag.List
+
+	python *cpython.Engine // nil when every file runs embedded
+}
+
+// Warnings returns those that running check files have drawn since the last call.
+func (p *Plan) Warnings() diag.List {
+	if p.python == nil {
+		return nil
+	}
+	return p.python.Warnings()
+}
+
+// Close ends the Python child, if there is one.
+func (p *Plan) Close() {
+	if p.python != nil {
+		p.python.Close()
+	}
 }
 
 // A Check is a programmatic criterion and its place in the tree.
 type Check struct {
 	*registry.Entry
-	File      string // the check file that registered it
 	Node      *scoring.Node
 	Criterion *scoring.Criterion
 }
@@ -61,14 +89,20 @@ type loader struct {
 
 	entries map[string][]*registry.Entry // by check file
 	broken  map[string]bool              // the check files that did not load
+
+	newerThanOldest bool // an aggregation is spelled as 0.1 did not know it
 }
 
-// Load reads a suite. The plan is fit to run only if no diagnostic is an error.
+// Load reads a suite. The plan is fit to run only if no diagnostic is an
+// error, and must be closed either way.
 func Load(ctx context.Context, opts Options) (*Plan, diag.List) {
 	l := &loader{Options: opts, plan: &Plan{Tree: &scoring.Tree{}}, broken: map[string]bool{}}
 	root := l.discover()
+	l.chooseRules(root)
 	l.runCheckFiles(ctx, root)
-	l.buildTree(root)
+	inputs := l.readInputs(root)
+	l.buildTree(inputs)
+	l.warnOfOlderSuite(root, inputs)
 	for _, j := range l.plan.Judges {
 		l.diagnostics.Add(j.Ready()...)
 	}

@@ -11,8 +11,8 @@ import (
 )
 
 // buildTree gives the plan a key for each name of reward.json.
-func (l *loader) buildTree(root *folder) {
-	inputs, config := l.inputsOf(root)
+func (l *loader) buildTree(root *input) {
+	inputs, config := root.inputs, root.config
 	tree := l.plan.Tree
 	addKey := func(name string, node *scoring.Node, overKeys bool) {
 		if node != nil {
@@ -21,8 +21,11 @@ func (l *loader) buildTree(root *folder) {
 	}
 
 	var dimensions []*input
-	if slices.ContainsFunc(inputs, func(in *input) bool { return in.kind == folderInput }) {
+	if len(ofKind(inputs, folderInput)) > 0 {
 		dimensions = slices.SortedFunc(slices.Values(inputs), func(a, b *input) int { return strings.Compare(a.name, b.name) })
+	} else if l.plan.keepFlatReward && len(inputs) > 0 {
+		root.name, root.node, root.weight = "reward", l.group(inputs, nil), l.weightOf(root)
+		inputs, dimensions = []*input{root}, []*input{root}
 	}
 	for _, in := range dimensions {
 		addKey(in.name, in.node, false)
@@ -64,13 +67,13 @@ func (l *loader) checkRootNames(rewards []schema.Reward, dimensions []*input) {
 	}
 }
 
-// folderInput returns a subfolder as an input of its parent, or nil for a folder of data.
-func (l *loader) folderInput(f *folder) *input {
-	inputs, config := l.inputsOf(f)
+// combineFolder gives a subfolder its node. It reports false for a folder of data, which is no input.
+func (l *loader) combineFolder(in *input) bool {
+	inputs, config := in.inputs, in.config
 	if config.Has("compat") {
 		l.diagnostics.Errorf(config.Pos("compat"), "compat is read only from the reward.toml of the root folder")
 	}
-	in := &input{kind: folderInput, path: f.path, weight: 1}
+	in.weight = l.weightOf(in)
 	if len(config.Rewards) == 0 {
 		in.node = l.group(inputs, nil)
 	}
@@ -85,10 +88,15 @@ func (l *loader) folderInput(f *folder) *input {
 		}
 		in.node = l.group(inputs, &reward)
 	}
-	if len(inputs) == 0 {
-		return nil
+	return len(inputs) > 0
+}
+
+// weightOf returns what a folder weighs where no [[reward]] names it.
+func (l *loader) weightOf(folder *input) float64 {
+	if l.plan.sumWeights {
+		return folder.totalWeight()
 	}
-	return in
+	return 1
 }
 
 // group combines inputs by a [[reward]] table or, for nil, by their weighted
