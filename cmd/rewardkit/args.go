@@ -16,6 +16,9 @@ import (
 func arrange(app *cli.App, args []string) ([]string, error) {
 	command := app.Command("run")
 	if len(args) > 0 {
+		if args[0] == "help" && len(args) > 1 && app.Command(args[1]) == nil {
+			return nil, usagef("there is no command %q", args[1])
+		}
 		if slices.Contains([]string{"help", "-h", "--help", "-v", "--version"}, args[0]) {
 			return args, nil
 		}

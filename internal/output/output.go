@@ -40,6 +40,8 @@ func (r Reward) Check() error {
 		return fmt.Errorf("%q names no file", string(r))
 	case name == DetailsName:
 		return fmt.Errorf("%s is the name of the file beside the reward", name)
+	case err == nil && info.IsDir() && filepath.Ext(name) != ".json": // A submission may have made one of that name.
+		return fmt.Errorf("%s is a folder; name a file in it, such as reward.json", r)
 	case dir == "/dev" || dir == "/dev/fd" || err == nil && info.Mode()&fs.ModeDevice != 0:
 		return fmt.Errorf("%s is a device, and a reward replaces the file at its path", r)
 	}

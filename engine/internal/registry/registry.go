@@ -8,6 +8,7 @@
 package registry
 
 import (
+	"context"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -73,6 +74,7 @@ type Registry struct {
 	files       map[string][]*Entry // by check file; its keys are all the check files
 	current     string              // the check file that the loader is running
 	called      map[call]*Entry     // the first of each
+	idle        map[diag.Pos]string // built-ins that running criteria have made and not run; "" once one has run
 	sealed      bool
 	diagnostics diag.List
 }
@@ -86,7 +88,7 @@ type call struct {
 // New returns a registry that knows the built-ins, for a suite with these
 // check files, given by absolute path.
 func New(builtins []criterion.Definition, checkFiles []string) *Registry {
-	r := &Registry{definitions: map[string]*Definition{}, files: map[string][]*Entry{}, called: map[call]*Entry{}}
+	r := &Registry{definitions: map[string]*Definition{}, files: map[string][]*Entry{}, called: map[call]*Entry{}, idle: map[diag.Pos]string{}}
 	for _, builtin := range builtins {
 		r.definitions[builtin.Name] = &Definition{Definition: builtin}
 	}
@@ -152,6 +154,9 @@ func (r *Registry) Register(def *Definition, site Site, options []criterion.Keyw
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if r.sealed && err == nil && def.Owner == nil {
+		return r.watch(entry.Check, site.Pos, def.Name), nil
+	}
 	if r.sealed || site.Again {
 		return entry.Check, err
 	}
@@ -200,10 +205,47 @@ func (r *Registry) Seal() (map[string][]*Entry, diag.List) {
 			return true
 		})
 	}
+	return r.files, r.diagnostics
+}
+
+// Unused warns of the definitions that are not shared and were never registered.
+func (r *Registry) Unused() diag.List {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var warnings diag.List
 	for _, def := range r.custom {
 		if !def.used && !def.Shared {
-			r.diagnostics.Warnf(def.Pos, "criterion %s is defined but never registered; call it, or mark it shared=True", def.Name)
+			warnings.Warnf(def.Pos, "criterion %s is defined but never registered; call it, or mark it shared=True", def.Name)
 		}
 	}
-	return r.files, r.diagnostics
+	return warnings
+}
+
+// watch notes a check that a running criterion makes, until it is run.
+func (r *Registry) watch(check criterion.Check, pos diag.Pos, name string) criterion.Check {
+	if _, seen := r.idle[pos]; !seen {
+		r.idle[pos] = name
+	}
+	run := check.Run
+	check.Run = func(ctx context.Context, ws *criterion.Workspace) (criterion.Outcome, error) {
+		r.mu.Lock()
+		r.idle[pos] = ""
+		r.mu.Unlock()
+		return run(ctx, ws)
+	}
+	return check
+}
+
+// NeverRun warns of the checks that running criteria made and did not run. As
+// a condition, such a check is true whatever the submission holds.
+func (r *Registry) NeverRun() diag.List {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var warnings diag.List
+	for pos, name := range r.idle {
+		if name != "" {
+			warnings.Warnf(pos, "%s(…) gives a function, which is always true, and nothing called it; write %[1]s(…)(workspace)", name)
+		}
+	}
+	return warnings.Sorted()
 }

@@ -23,20 +23,11 @@ func isPython(path string) bool { return strings.HasSuffix(path, ".py") }
 // runCheckFiles runs the top level of each file that may register criteria.
 // A file that fails does not keep the others from showing their mistakes.
 func (l *loader) runCheckFiles(ctx context.Context, root *folder) {
-	var files []string
-	sifter := &sifter{root: root.path, sources: map[string]*source{}}
-	for f := range root.all() {
-		for _, path := range f.files {
-			if isCheckFile(path) && sifter.mayRegister(path) {
-				files = append(files, path)
-			}
-		}
-	}
-
 	var definitions []criterion.Definition
 	for _, builtin := range builtins.All() {
 		definitions = append(definitions, builtin.Definition())
 	}
+	files := l.checkFiles(root, definitions)
 	criteria := registry.New(definitions, files)
 	criteria.CallAdds = l.plan.callAdds
 	embedded := script.New(script.Options{
@@ -68,7 +59,35 @@ func (l *loader) runCheckFiles(ctx context.Context, root *folder) {
 	var diagnostics diag.List
 	l.entries, diagnostics = criteria.Seal()
 	l.diagnostics.Add(diagnostics...)
+	for _, path := range files {
+		if l.broken[path] {
+			l.reportTypos(path, criteria.Names())
+		}
+	}
+	if !l.diagnostics.HasErrors() { // The call that seems to be missing may stand after a mistake.
+		l.diagnostics.Add(criteria.Unused()...)
+	}
+	l.plan.criteria = criteria
 	l.diagnostics.Add(l.plan.Warnings()...)
+}
+
+// checkFiles lists the files to run, in order.
+func (l *loader) checkFiles(root *folder, builtins []criterion.Definition) []string {
+	var files []string
+	sifter := &sifter{root: root.path, sources: map[string]*source{}}
+	for f := range root.all() {
+		for _, path := range f.files {
+			if !isCheckFile(path) {
+				continue
+			}
+			if sifter.mayRegister(path) {
+				files = append(files, path)
+			} else if slices.ContainsFunc(builtins, func(d criterion.Definition) bool { return sifter.read(path).freeCalls[d.Name] }) {
+				l.diagnostics.Warnf(l.posOf(path), "this file calls a criterion but is not run, since it does not import rewardkit; import it, or make this a .star file")
+			}
+		}
+	}
+	return files
 }
 
 func (l *loader) noteFile(path string, diagnostics diag.List) {

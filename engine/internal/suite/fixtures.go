@@ -25,6 +25,7 @@ type source struct {
 	namesRewardkit bool
 	dynamic        bool // it loads code, or changes the process for the files after it
 	imports        []string
+	freeCalls      map[string]bool // the functions that it calls and does not define
 }
 
 func (s *sifter) mayRegister(path string) bool {
@@ -83,9 +84,16 @@ func readSource(path string) *source {
 	if err != nil {
 		return guessSource(content)
 	}
-	src := &source{}
+	src := &source{freeCalls: map[string]bool{}}
+	var defined []string
 	syntax.Walk(file, func(n syntax.Node) bool {
 		switch n := n.(type) {
+		case *syntax.FunctionDef:
+			defined = append(defined, n.Name.ID)
+		case *syntax.Call:
+			if name, ok := n.Func.(*syntax.Name); ok {
+				src.freeCalls[name.ID] = true
+			}
 		case *syntax.Name:
 			src.note(n.ID)
 		case *syntax.Attribute:
@@ -105,10 +113,14 @@ func readSource(path string) *source {
 		case *syntax.ImportFrom:
 			for _, alias := range n.Names {
 				src.noteImport(strings.TrimPrefix(n.Module+"."+alias.Name, "."))
+				defined = append(defined, boundName(alias))
 			}
 		}
 		return true
 	})
+	for _, name := range defined {
+		delete(src.freeCalls, name)
+	}
 	return src
 }
 

@@ -117,7 +117,7 @@ func (l *loader) addTOML(parent *input, f *folder, path string) {
 	l.diagnostics.Add(diagnostics...)
 	switch file.Kind {
 	case schema.KindJudge:
-		l.noteAggregation(file.Judge.Scoring.Table)
+		l.checkRule(file.Judge.Scoring.Table, file.Judge.Scoring.Aggregation)
 		parent.inputs = append(parent.inputs, &input{
 			kind: judgeInput, path: path, node: l.judgeNode(path, file.Judge),
 			weight: file.Judge.Judge.Weight, weightPos: file.Judge.Judge.Pos("weight"),
@@ -127,8 +127,22 @@ func (l *loader) addTOML(parent *input, f *folder, path string) {
 	case schema.KindReward:
 		parent.config = file.Reward
 		for _, reward := range file.Reward.Rewards {
-			l.noteAggregation(reward.Table)
+			l.checkRule(reward.Table, reward.Aggregation)
 		}
+		for _, table := range file.Reward.Scoring {
+			l.checkRule(table.Table, table.Aggregation)
+		}
+	default:
+		if name := filepath.Base(path); diag.Nearest(name, []string{"reward.toml"}) != "" && strings.HasPrefix(strings.ToLower(name), "rew") {
+			l.diagnostics.Warnf(l.posOf(path), "this file is ignored: a folder is configured by a file named reward.toml")
+		}
+	}
+}
+
+func (l *loader) checkRule(table schema.Table, aggregation scoring.Aggregation) {
+	l.noteAggregation(table)
+	if table.Has("threshold") && aggregation != "" && aggregation != scoring.Threshold {
+		l.diagnostics.Warnf(table.Pos("threshold"), "threshold has no effect without aggregation = %q", scoring.Threshold)
 	}
 }
 

@@ -49,15 +49,17 @@ type Plan struct {
 	// NeedsPython holds the lines that sent the .py files to the machine's Python.
 	NeedsPython diag.List
 
-	python *cpython.Engine // nil when every file runs embedded
+	criteria *registry.Registry
+	python   *cpython.Engine // nil when every file runs embedded
 }
 
 // Warnings returns those that running check files have drawn since the last call.
 func (p *Plan) Warnings() diag.List {
-	if p.python == nil {
-		return nil
+	warnings := p.criteria.NeverRun()
+	if p.python != nil {
+		warnings.Add(p.python.Warnings()...)
 	}
-	return p.python.Warnings()
+	return warnings
 }
 
 // Close ends the Python child, if there is one.
