@@ -1,6 +1,9 @@
 package main
 
 import (
+	"flag"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -9,68 +12,101 @@ import (
 	"github.com/rewardkit/rewardkit/internal/diag"
 )
 
-// arrange rewrites a command line in the one form that urfave/cli reads: the
-// subcommand, each flag under its main name, and then the arguments. The
-// library stops reading flags at the first argument, and refuses a repeated
-// flag that is spelled in two ways.
-func arrange(app *cli.App, args []string) ([]string, error) {
+// dispatch runs the subcommand that args name, "run" by default.
+//
+// urfave/cli declares the commands and prints their help, but the arguments
+// are read here: the library stops reading flags at the first operand, splits
+// values at commas, and refuses a repeated flag that is spelled in two ways.
+func dispatch(app *cli.App, args []string) error {
 	command := app.Command("run")
 	if len(args) > 0 {
-		if args[0] == "help" && len(args) > 1 && app.Command(args[1]) == nil {
-			return nil, usagef("there is no command %q", args[1])
-		}
-		if slices.Contains([]string{"help", "-h", "--help", "-v", "--version"}, args[0]) {
-			return args, nil
-		}
-		if named := app.Command(args[0]); named != nil {
+		switch named := app.Command(args[0]); {
+		case args[0] == "help" && len(args) > 1 && app.Command(args[1]) == nil:
+			return usagef("there is no command %q", args[1])
+		case slices.Contains([]string{"help", "-h", "--help", "-v", "--version"}, args[0]):
+			return app.Run(append([]string{app.Name}, args...))
+		case named != nil:
 			command, args = named, args[1:]
 		}
 	}
 
-	flags, operands := []string{command.Name}, []string{"--"}
+	set, mainNames := flag.NewFlagSet(command.Name, flag.ContinueOnError), map[string]string{}
+	for _, f := range command.Flags {
+		if err := f.Apply(set); err != nil {
+			return err
+		}
+		names := f.Names()
+		for _, name := range names {
+			mainNames[name] = names[0]
+		}
+	}
+
+	operands := []string{"--"}
 	for len(args) > 0 {
 		arg := args[0]
 		args = args[1:]
 		switch {
 		case arg == "--":
 			operands, args = append(operands, args...), nil
-			continue
 		case arg == "-h" || arg == "--help":
-			return []string{"help", command.Name}, nil
+			return app.Run([]string{app.Name, "help", command.Name})
 		case arg == "-" || !strings.HasPrefix(arg, "-"):
 			operands = append(operands, arg)
-			continue
-		}
-		written, value, hasValue := strings.Cut(arg, "=")
-		flag, err := findFlag(command, written)
-		if err != nil {
-			return nil, err
-		}
-		if _, isSwitch := flag.(*cli.BoolFlag); isSwitch && !hasValue {
-			value = "true"
-		} else if !hasValue {
-			if len(args) == 0 || strings.HasPrefix(args[0], "--") {
-				return nil, usagef("%s needs a value", written)
+		default:
+			var err error
+			if args, err = setFlag(set, mainNames, arg, args); err != nil {
+				return usageError{err}
 			}
-			value, args = args[0], args[1:]
 		}
-		flags = append(flags, "--"+flag.Names()[0]+"="+value)
 	}
-	return append(flags, operands...), nil
+	if err := set.Parse(operands); err != nil {
+		return err
+	}
+	c := cli.NewContext(app, set, nil)
+	c.Command = command
+	return command.Action(c)
 }
 
-func findFlag(command *cli.Command, written string) (cli.Flag, error) {
-	name := strings.TrimPrefix(written[1:], "-")
-	var known []string
-	for _, flag := range command.Flags {
-		if slices.Contains(flag.Names(), name) {
-			return flag, nil
+// setFlag sets the flag that arg names, and returns what is left of the arguments after it.
+func setFlag(set *flag.FlagSet, mainNames map[string]string, arg string, rest []string) ([]string, error) {
+	written, value, hasValue := strings.Cut(arg, "=")
+	bare := strings.TrimPrefix(written[1:], "-")
+	name, ok := mainNames[bare]
+	if !ok {
+		unknown := diag.Diagnostic{Msg: "unknown flag " + written}
+		if near := diag.Nearest(bare, slices.Sorted(maps.Keys(mainNames))); near != "" {
+			unknown.Near = "--" + near
 		}
-		known = append(known, flag.Names()...)
+		return nil, unknown
 	}
-	unknown := diag.Diagnostic{Msg: "unknown flag " + written}
-	if near := diag.Nearest(name, known); near != "" {
-		unknown.Near = "--" + near
+	_, isSwitch := set.Lookup(name).Value.(interface{ IsBoolFlag() bool })
+	switch {
+	case hasValue:
+	case isSwitch:
+		value = "true"
+	case len(rest) == 0 || strings.HasPrefix(rest[0], "--"):
+		return nil, fmt.Errorf("%s needs a value", written)
+	default:
+		value, rest = rest[0], rest[1:]
 	}
-	return nil, usageError{unknown}
+	if err := set.Set(name, value); err != nil {
+		return nil, fmt.Errorf("%s cannot be %q: %w", written, value, err)
+	}
+	return rest, nil
 }
+
+// A repeated holds the values of a flag that may be given many times, each as it is.
+type repeated []string
+
+func (r *repeated) Set(value string) error {
+	*r = append(*r, value)
+	return nil
+}
+
+func (r *repeated) String() string { return strings.Join(*r, " ") }
+
+func repeatedFlag(name, usage string, aliases ...string) cli.Flag {
+	return &cli.GenericFlag{Name: name, Aliases: aliases, Usage: usage + "; repeatable", Value: &repeated{}}
+}
+
+func valuesOf(c *cli.Context, flag string) []string { return *c.Generic(flag).(*repeated) }

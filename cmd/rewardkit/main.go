@@ -7,7 +7,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -26,11 +25,7 @@ const (
 )
 
 func main() {
-	app := newApp()
-	args, err := arrange(app, os.Args[1:])
-	if err == nil {
-		err = app.RunContext(context.Background(), append([]string{app.Name}, args...))
-	}
+	err := dispatch(newApp(), os.Args[1:])
 	if err == nil {
 		return
 	}
@@ -44,21 +39,15 @@ func main() {
 }
 
 func newApp() *cli.App {
-	app := &cli.App{
-		Name:                      "rewardkit",
-		Usage:                     "grade an agent's work against a folder of checks and judge rubrics",
-		UsageText:                 "rewardkit COMMAND [flags] [arguments]\nrewardkit [flags] DIR...    the same as rewardkit run",
-		Version:                   version(),
-		Commands:                  []*cli.Command{runCommand(), schemaCommand()},
-		DisableSliceFlagSeparator: true, // A value may hold commas.
-		OnUsageError:              asUsageError,
-		ExitErrHandler:            func(*cli.Context, error) {}, // Only main exits.
+	return &cli.App{
+		Name:      "rewardkit",
+		Usage:     "grade an agent's work against a folder of checks and judge rubrics",
+		UsageText: "rewardkit COMMAND [flags] [arguments]\nrewardkit [flags] DIR...    the same as rewardkit run",
+		Version:   version(),
+		Commands:  []*cli.Command{runCommand(), schemaCommand()},
+		Writer:    os.Stdout,
+		ErrWriter: os.Stderr,
 	}
-	for _, command := range app.Commands {
-		command.OnUsageError = asUsageError
-		command.HideHelpCommand = true // A folder may be called "help".
-	}
-	return app
 }
 
 func version() string {
@@ -72,8 +61,6 @@ func version() string {
 type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
-func asUsageError(_ *cli.Context, err error, _ bool) error { return usageError{err} }
 
 // errReported is a failure whose cause has been printed.
 var errReported = errors.New("reported")

@@ -20,8 +20,7 @@ func gradingFlags() []cli.Flag {
 			Usage: "make `N` model requests at once; 0 is unlimited"},
 		&cli.IntFlag{Name: "max-concurrent-agent", Aliases: []string{"mcagent", "mca"}, Value: engine.DefaultMaxAgents,
 			Usage: "make `N` agent runs at once; 0 is unlimited"},
-		&cli.StringSliceFlag{Name: "judge-env", Aliases: []string{"je"}, KeepSpace: true,
-			Usage: "set a variable for the run, as `KEY=VALUE`; repeatable"},
+		repeatedFlag("judge-env", "set a variable for the run, as `KEY=VALUE`", "je"),
 		&cli.StringFlag{Name: "judge", Aliases: []string{"j"}, DefaultText: "$REWARDKIT_JUDGE",
 			Usage: "replace every [judge].judge with `JUDGE`"},
 		&cli.BoolFlag{Name: "skip-judges", DisableDefaultText: true,
@@ -50,14 +49,14 @@ func gradingOptions(c *cli.Context) (engine.Options, error) {
 		Stderr:     c.App.ErrWriter,
 	}
 	for _, name := range []string{"model", "yolo", "on-error", "deadline", "map", "judge-cache"} {
-		if c.IsSet(name) {
+		if value := c.String(name); value != "" && value != "false" {
 			return opts, usagef("--%s is not supported yet", name)
 		}
 	}
 	if err := cmp.Or(checkChoice(c, "engine", engine.Engines()...), checkChoice(c, "compat", engine.Releases()...)); err != nil {
 		return opts, err
 	}
-	for _, entry := range c.StringSlice("judge-env") {
+	for _, entry := range valuesOf(c, "judge-env") {
 		// The entry is not quoted back, since it may be a key that lost its name.
 		if key, _, ok := strings.Cut(entry, "="); !ok || key == "" {
 			return opts, usagef("--judge-env takes KEY=VALUE")
@@ -80,7 +79,7 @@ func gradingOptions(c *cli.Context) (engine.Options, error) {
 }
 
 func checkChoice(c *cli.Context, flag string, choices ...string) error {
-	if c.IsSet(flag) && !slices.Contains(choices, c.String(flag)) {
+	if c.String(flag) != "" && !slices.Contains(choices, c.String(flag)) {
 		return usagef("--%s is %q, want one of %s", flag, c.String(flag), strings.Join(choices, ", "))
 	}
 	return nil

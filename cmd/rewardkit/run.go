@@ -5,11 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/signal"
 	"path/filepath"
 	"slices"
-	"syscall"
 
 	"github.com/urfave/cli/v2"
 
@@ -40,9 +37,7 @@ Example:
 			if err != nil {
 				return err
 			}
-			ctx, stop := signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM)
-			defer stop()
-			return r.do(ctx)
+			return r.do(untilSignal(c.Context))
 		},
 	}
 }
@@ -93,9 +88,7 @@ func (r *run) do(ctx context.Context) error {
 	if len(runs) > 1 {
 		text += report.Comparison(runs)
 	}
-	// The exit status tells whether the reward is written, so a closed stdout must not change it.
-	signal.Ignore(syscall.SIGPIPE)
-	_, _ = io.WriteString(r.stdout, text)
+	_, _ = io.WriteString(r.stdout, text) // The exit status tells whether the reward is written, and it is.
 	return nil
 }
 

@@ -47,7 +47,11 @@ func (t *Terminal) paint(code, text string) string {
 }
 
 // write drops its error, since there is nowhere left to report it.
-func (t *Terminal) write(text string) { _, _ = io.WriteString(t.Out, text) }
+func (t *Terminal) write(text string) {
+	if text != "" {
+		_, _ = io.WriteString(t.Out, text)
+	}
+}
 
 // Diagnostics prints errors and warnings, each with its source line or its traceback.
 func (t *Terminal) Diagnostics(list diag.List) {
