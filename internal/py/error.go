@@ -2,9 +2,7 @@ package py
 
 import (
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"go.starlark.net/starlark"
 
@@ -96,46 +94,27 @@ const maxCauses = 10
 func (in *Interpreter) causes(exc *runtime.Exception) string {
 	text := ""
 	for seen := []*runtime.Exception{exc}; exc != nil && len(seen) <= maxCauses; seen = append(seen, exc) {
-		link := "The above exception was the direct cause of the following exception:"
+		link := diag.LeadsTo(exc.Cause != nil)
 		earlier := exc.Cause
 		if earlier == nil && !exc.SuppressContext {
-			earlier, link = exc.Context, "During handling of the above exception, another exception occurred:"
+			earlier = exc.Context
 		}
 		if exc = earlier; exc == nil || slices.Contains(seen, exc) {
 			break
 		}
-		text = in.traceback(lower.Frames(exc.Stack)) + exc.Error() + "\n\n" + link + "\n\n" + text
+		text = in.traceback(lower.Frames(exc.Stack)) + exc.Error() + link + text
 	}
 	return text
 }
 
-const (
-	maxRepeats = 3  // of one frame in a row
-	maxFrames  = 40 // in a traceback; the middle of a longer one is left out
-)
-
 func (in *Interpreter) traceback(frames []lower.Frame) string {
-	if len(frames) == 0 {
-		return ""
-	}
-	var entries []string
-	for len(frames) > 0 {
-		frame, run := frames[0], 1
-		for run < len(frames) && frames[run] == frame {
-			run++
+	shown := make([]diag.Frame, len(frames))
+	for i, frame := range frames {
+		if i > 0 && frame == frames[i-1] {
+			shown[i] = shown[i-1]
+			continue
 		}
-		entry := fmt.Sprintf("  %s:%d in %s\n", frame.Pos.File, frame.Pos.Line, frame.Name)
-		if line := strings.TrimSpace(in.sourceLine(frame.Pos)); line != "" {
-			entry += "    " + line + "\n"
-		}
-		entry = strings.Repeat(entry, min(run, maxRepeats))
-		if run > maxRepeats {
-			entry += fmt.Sprintf("  [Previous line repeated %d more times]\n", run-maxRepeats)
-		}
-		entries, frames = append(entries, entry), frames[run:]
+		shown[i] = diag.Frame{Pos: frame.Pos, Function: frame.Name, Source: in.sourceLine(frame.Pos)}
 	}
-	if extra := len(entries) - maxFrames; extra > 0 {
-		entries = slices.Replace(entries, maxFrames/2, maxFrames/2+extra, fmt.Sprintf("  [%d more calls]\n", extra))
-	}
-	return "Traceback (most recent call last):\n" + strings.Join(entries, "")
+	return diag.Traceback(shown)
 }

@@ -1,0 +1,171 @@
+package cpython
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/rewardkit/rewardkit/engine/criterion"
+	"github.com/rewardkit/rewardkit/internal/proc"
+	"github.com/rewardkit/rewardkit/python"
+)
+
+const bootFile = "rewardkit/_engine/boot.py"
+
+// A child is the Python process.
+type child struct {
+	cmd     *exec.Cmd
+	process *proc.Process
+	socket  *os.File
+	output  *os.File      // its stdout and stderr, and those of its children
+	exited  chan struct{} // closed once cmd.ProcessState is set
+}
+
+// startChild starts Python with the channel as descriptor 3. It writes no
+// bytecode, holds no output back, and leaves the site module to our code.
+func startChild(program string, ws *criterion.Workspace, env []string) (*child, error) {
+	boot, err := python.Files.ReadFile(bootFile)
+	if err != nil {
+		return nil, err
+	}
+	ours, theirs, err := socketPair()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = theirs.Close() }()
+	output, printed, err := os.Pipe()
+	if err != nil {
+		return nil, errors.Join(err, ours.Close())
+	}
+	defer func() { _ = printed.Close() }()
+
+	c := &child{socket: ours, output: output, exited: make(chan struct{}), cmd: &exec.Cmd{
+		Path: program, Args: []string{program, "-BuS", "-X", "utf8", "-c", string(boot)},
+		Dir: ws.Env.Dir(), Env: env,
+		Stdout: printed, Stderr: printed, ExtraFiles: []*os.File{theirs},
+	}}
+	if c.process, err = ws.Procs.Start(c.cmd); err != nil {
+		return nil, errors.Join(err, ours.Close(), output.Close())
+	}
+	go func() {
+		_ = c.process.Wait() // ProcessState tells how it ended.
+		close(c.exited)
+	}()
+	return c, nil
+}
+
+func socketPair() (ours, theirs *os.File, err error) {
+	// Under the lock, no other child starts and inherits them before they are marked.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	pair, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+	if err != nil {
+		return nil, nil, os.NewSyscallError("socketpair", err)
+	}
+	syscall.CloseOnExec(pair[0])
+	syscall.CloseOnExec(pair[1])
+	_ = syscall.SetNonblock(pair[0], true) // It cannot fail on a new socket, and lets Close interrupt a read.
+	return os.NewFile(uintptr(pair[0]), "channel"), os.NewFile(uintptr(pair[1]), "channel"), nil
+}
+
+// packedSource returns the rewardkit package as the boot script reads it.
+func packedSource() ([]byte, error) {
+	var fields []string
+	err := fs.WalkDir(python.Files, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || path == bootFile {
+			return err
+		}
+		source, err := python.Files.ReadFile(path)
+		fields = append(fields, path, string(source))
+		return err
+	})
+	packed := strings.Join(fields, "\x00")
+	return fmt.Appendf(nil, "%d\n%s", len(packed), packed), err
+}
+
+// startingEnv returns variables with which Python imports nothing from the
+// workspace or the current folder as it starts. The folders of PYTHONPATH that
+// lie below the workspace are left for the end of sys.path. The first message
+// gives the child the run's own variables back.
+func startingEnv(ws *criterion.Workspace) (env, late []string) {
+	var early []string
+	workspace, current := realPath(ws.Dir), realPath(ws.Env.Dir())
+	for _, entry := range filepath.SplitList(ws.Env.Get("PYTHONPATH")) {
+		entry = filepath.Clean(ws.Env.Abs(entry))
+		switch real := realPath(entry); {
+		case real == workspace, real == current:
+		case within(real, workspace), within(entry, ws.Dir):
+			late = append(late, entry)
+		default:
+			early = append(early, entry)
+		}
+	}
+	env = slices.DeleteFunc(ws.Env.List(), func(entry string) bool {
+		return strings.HasPrefix(entry, "PYTHONPATH=") || strings.HasPrefix(entry, "PYTHONSAFEPATH=")
+	})
+	return append(env, "PYTHONPATH="+strings.Join(early, ":"), "PYTHONSAFEPATH=1"), late
+}
+
+func realPath(path string) string {
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		return real
+	}
+	return path
+}
+
+func within(path, dir string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(rel)
+}
+
+// relay copies what the child prints, and calls flooded if that passes the limit on a command's output.
+func (c *child) relay(to io.Writer, flooded func()) {
+	buf := make([]byte, 32<<10)
+	for total := 0; ; {
+		n, err := c.output.Read(buf)
+		if err != nil {
+			return
+		}
+		if total += n; total <= proc.MaxOutput {
+			_, _ = to.Write(buf[:n]) // A stderr that is closed is no reason to stop grading.
+		} else if total-n <= proc.MaxOutput {
+			flooded()
+		}
+	}
+}
+
+// ending says how the child ended, and whether its own code must have caused that.
+func (c *child) ending() (how string, ownDoing bool) {
+	state := c.cmd.ProcessState
+	if state == nil {
+		return "ended", false
+	}
+	status, _ := state.Sys().(syscall.WaitStatus)
+	if !status.Signaled() {
+		return fmt.Sprintf("exited with status %d", state.ExitCode()), true
+	}
+	how = fmt.Sprintf("died of signal %d (%v)", status.Signal(), status.Signal())
+	switch status.Signal() {
+	case syscall.SIGSEGV, syscall.SIGBUS, syscall.SIGABRT, syscall.SIGFPE, syscall.SIGILL:
+		return how, true
+	}
+	return how, false
+}
+
+// closedWithin waits for a channel to be closed, for a time at most.
+func closedWithin(c <-chan struct{}, limit time.Duration) bool {
+	select {
+	case <-c:
+		return true
+	case <-time.After(limit):
+		return false
+	}
+}

@@ -1,0 +1,26 @@
+"""What check files import: the `criterion` decorator, and every criterion by name."""
+
+from __future__ import annotations
+
+from . import criteria as criteria
+from . import session as session
+from ._engine.define import criterion as criterion
+from ._engine.define import member as _member
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# The parts of harbor-rewardkit that this package lacks.
+_MISSING = """
+    AgentJudge Binary Criterion LLMJudge Likert Numeric Reward Score
+    Worker WorkerError WorkerResult WorkerSetupError
+    agents compare discover format_comparison format_trajectory isolation judges models
+    reward run run_multi runner sandbox trajectory __version__
+"""
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__all__":
+        return ["criteria", "criterion", *criteria.__all__]
+    return _member(__name__, name, missing=name in _MISSING.split())

@@ -1,0 +1,186 @@
+"""Requests to and from the rewardkit program, from any thread.
+
+A message is its size and (kind, number, within, changes, arguments). `within` is the number of the
+program's request that the asking thread works on, or 0. `changes` is what has happened to the
+variables and the current folder since the last message, so that both sides see the same.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+from _queue import SimpleQueue
+from io import BytesIO
+from itertools import count
+from os import environb, getcwdb, read, write  # A check may replace those in os with mocks.
+
+from .wire import decode, encode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, NoReturn
+
+
+class Stop(BaseException):
+    """Unwinds code whose result no longer counts: the program knows why, so no `except` helps."""
+
+
+class _Work(threading.local):
+    """What the current thread works on."""
+
+    number = 0
+    forks: tuple[int, int] | None = None  # a pipe on which its forked copies can complain
+
+
+work = _Work()
+
+
+class Channel:
+    """The socket to the program."""
+
+    def __init__(self, descriptor: int) -> None:
+        try:  # Up there, a write to a guessed descriptor does not hit it.
+            self._descriptor = os.dup2(descriptor, 250, inheritable=False)
+        except OSError:
+            self._descriptor = os.dup(descriptor)
+        os.close(descriptor)
+        self._pid = os.getpid()
+        self._reader: int | None = None
+        self._lock = threading.RLock()
+        self._numbers = count(1)
+        self._waiting: dict[int, SimpleQueue[Any]] = {}
+        self._variables, self._folder = _surroundings()
+        os.register_at_fork(before=self._before_fork, after_in_child=self._after_fork)
+
+    def forked(self) -> bool:
+        """Report whether this process is a copy of the child."""
+        return os.getpid() != self._pid
+
+    def usable(self) -> bool:
+        """Report whether the current thread can wait for an answer."""
+        return not self.forked() and threading.get_ident() != self._reader
+
+    def _before_fork(self) -> None:
+        if work.number and work.forks is None:
+            work.forks = os.pipe()
+
+    def _after_fork(self) -> None:
+        if self._descriptor >= 0:
+            os.close(self._descriptor)
+            self._descriptor = -1
+
+    def send(self, kind: str, number: int, arguments: tuple[object, ...]) -> None:
+        """Send a request, or the reply to one."""
+        encoded = encode(arguments)
+        with self._lock:
+            message = encode((kind, number, work.number, self._changes(), encoded))
+            rest = memoryview(len(message).to_bytes(4, "big") + message)
+            while rest:
+                rest = rest[write(self._descriptor, rest) :]
+
+    def ask(self, kind: str, arguments: tuple[object, ...]) -> Any:
+        """Send a request and return its answer."""
+        number = next(self._numbers)
+        reply = self._waiting[number] = SimpleQueue()
+        self.send(kind, number, arguments)
+        error, value = reply.get()
+        if error:
+            raise {"TypeError": TypeError, "ValueError": ValueError}.get(error, Stop)(value)
+        return value
+
+    def listen(self, dispatch: Callable[[str, int, tuple[Any, ...]], None]) -> None:
+        """Pass on messages for as long as the program lives, and then end the process."""
+        self._reader = threading.get_ident()
+        try:
+            while True:
+                message = self._read(int.from_bytes(self._read(4), "big"))
+                kind, number, _, changes, arguments = decode(BytesIO(message).read)
+                if changes:
+                    self._apply(*changes)
+                if kind == "reply":
+                    self._waiting.pop(number).put(arguments)
+                else:
+                    dispatch(kind, number, arguments)
+        except Exception as error:
+            if not isinstance(error, (EOFError, OSError)):
+                write(2, f"rewardkit: {error!r}\n".encode())
+        finally:
+            os._exit(1)
+
+    def _read(self, size: int) -> bytearray:
+        content = bytearray()
+        while len(content) < size:
+            chunk = read(self._descriptor, min(size - len(content), 1 << 20))
+            if not chunk:
+                raise EOFError
+            content += chunk
+        return content
+
+    def _changes(self) -> object:
+        variables, folder = _surroundings()
+        before, moved = self._variables, folder != self._folder
+        if variables == before and not moved:
+            return None
+        self._variables, self._folder = variables, folder
+        keys = [key for key in {*before, *variables} if before.get(key) != variables.get(key)]
+        return {key: variables.get(key) for key in keys}, folder if moved else None
+
+    def _apply(self, variables: dict[bytes, bytes | None], folder: bytes | None) -> None:
+        with self._lock:
+            for key, value in variables.items():
+                if value is None:
+                    environb.pop(key, None)
+                    self._variables.pop(key, None)
+                else:
+                    environb[key] = self._variables[key] = value
+            if folder and os.path.isdir(folder):
+                os.chdir(folder)
+                self._folder = _surroundings()[1]
+
+
+def _surroundings() -> tuple[dict[bytes, bytes], bytes | None]:
+    # Only the dict inside can be copied while another thread changes it.
+    variables = vars(environb)["_data"].copy()
+    try:
+        return variables, getcwdb()
+    except OSError:
+        return variables, None
+
+
+_channel: Channel | None = None
+
+
+def connect(descriptor: int) -> Channel:
+    """Open the one channel of this process."""
+    global _channel
+    _channel = Channel(descriptor)
+    return _channel
+
+
+def ask(kind: str, *arguments: object) -> Any:
+    """Have the program do something, and return its answer."""
+    if _channel is None:
+        raise RuntimeError("criteria work only in check files that the rewardkit program runs")
+    if not _channel.usable():
+        complain(b"u")
+        raise Stop("a forked process cannot use rewardkit")
+    return _channel.ask(kind, arguments)
+
+
+def complain(code: bytes) -> None:
+    """Tell the thread that forked this process what went wrong in it."""
+    if work.forks:
+        write(work.forks[1], code)
+
+
+def refuse(what: str) -> NoReturn:
+    """Fail the current work for good, because it needs a part of harbor-rewardkit that we lack."""
+    message = f"{what} is a part of Python rewardkit that this rewardkit does not have"
+    if _channel is None:
+        raise AttributeError(message)
+    from .errors import describe_stack
+
+    ask("refuse", describe_stack(message, sys._getframe()))
+    raise Stop(message)

@@ -1,0 +1,194 @@
+"""Criteria as check files define and call them. The program keeps the registry."""
+
+from __future__ import annotations
+
+import sys
+from itertools import count
+from os import PathLike, fspath
+from pathlib import Path
+from types import FunctionType
+
+from .channel import ask, refuse
+from .imports import loading
+from .wire import Encoded, as_number, encode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    Check = Callable[[Any], Any]
+
+_VARARGS, _VARKEYWORDS = 4, 8  # flags of a code object
+
+# The program refers to these by number.
+customs: dict[int, Custom] = {}
+checks: dict[int, Check] = {}
+_numbers = count(1)
+
+
+class Signature:
+    """The parameters of a function. Importing inspect would double the time to start."""
+
+    def __init__(self, fn: Any, name: str) -> None:
+        self.bind: Callable[..., dict[str, Any]]
+        if not isinstance(fn, FunctionType) or hasattr(fn, "__signature__"):
+            self._inspect(fn)
+            return
+        code = fn.__code__
+        names = iter(code.co_varnames)
+        params = [next(names) for _ in range(code.co_argcount)]
+        by_name = [next(names) for _ in range(code.co_kwonlyargcount)]
+        if code.co_posonlyargcount:
+            params.insert(code.co_posonlyargcount, "/")
+        if code.co_flags & _VARARGS:
+            params.append("*" + next(names))
+        self.positional = bool(params)
+        if by_name and not code.co_flags & _VARARGS:
+            params.append("*")
+        params += by_name
+        if code.co_flags & _VARKEYWORDS:
+            params.append("**" + next(names))
+        self.names = [param.strip("*") for param in params if param not in ("/", "*")]
+
+        # A function with the same parameters binds, and complains, just as fn does.
+        values = ", ".join(f"{param!r}: {param}" for param in self.names)
+        twin = eval(f"lambda {', '.join(params)}: {{{values}}}")
+        twin.__defaults__, twin.__kwdefaults__ = fn.__defaults__, fn.__kwdefaults__
+        twin.__qualname__ = name
+        self.bind = twin
+
+    def _inspect(self, fn: Any) -> None:
+        import inspect
+
+        signature = inspect.signature(fn)
+        self.names = list(signature.parameters)
+        self.positional = any(p.kind <= p.VAR_POSITIONAL for p in signature.parameters.values())
+
+        def bind(*args: Any, **kwargs: Any) -> dict[str, Any]:
+            bound = signature.bind(*args, **kwargs)
+            bound.apply_defaults()
+            return dict(bound.arguments)
+
+        self.bind = bind
+
+
+class DescriptionError(TypeError):
+    """A description does not fit the parameters of its criterion."""
+
+
+class Custom:
+    """A criterion that a check file defines."""
+
+    def __init__(self, fn: Any, description: str | None) -> None:
+        self.fn, self.name, self.description = fn, str(fn.__name__), description
+        inner = fn
+        for _ in range(sys.getrecursionlimit()):
+            if not isinstance(inner, FunctionType) or not hasattr(inner, "__wrapped__"):
+                break
+            inner = inner.__wrapped__
+        self.signature = Signature(inner, self.name)
+        self.wrapper = None if inner is fn else Signature(fn, self.name)
+        if not self.signature.positional:
+            raise TypeError(f"criterion {self.name} needs a first parameter, for the workspace")
+
+    def bind(self, args: Any, kwargs: dict[str, Any]) -> tuple[int, str | None, str]:
+        """Make the check of a call, and return its number, subject and description."""
+        named = self.signature.bind(None, *args, **kwargs)
+        del named[self.signature.names[0]]
+        if self.wrapper:
+            try:
+                self.wrapper.bind(None, *args, **kwargs)
+            except TypeError:
+                # harbor-rewardkit passes every argument by name, and a wrapper may rely on that.
+                args, kwargs = (), named
+        subject = str(next(iter(named.values()))) if named else None
+        try:
+            description = self.description.format(**named) if self.description else self.name
+        except Exception as error:
+            raise DescriptionError(
+                f"{self.name}: its description cannot be filled in ({type(error).__name__}: "
+                f"{error}); a brace that is meant as text is written twice"
+            ) from None
+        number = next(_numbers)
+        checks[number] = lambda workspace: self.fn(workspace, *args, **kwargs)
+        return number, subject, description
+
+
+def criterion(fn: Any = None, *, description: str | None = None, shared: bool = False) -> Any:
+    """Define a criterion from a function whose first parameter is the workspace."""
+    if description is not None and not isinstance(description, str):
+        raise TypeError(f"criterion: description is {type(description).__name__}, want str")
+    if fn is None:
+        return lambda fn: criterion(fn, description=description, shared=shared)
+    if not callable(fn):
+        raise TypeError(
+            f"criterion takes a function, not {type(fn).__name__}; "
+            "a description goes in description="
+        )
+    custom, number = Custom(fn, description), next(_numbers)
+    customs[number] = custom
+    alone = custom.bind((), {}) if len(custom.signature.names) == 1 else None
+    definition = ask("define", number, custom.name, bool(shared), _site(), alone)
+    return _factory(custom.name, definition, custom)
+
+
+def member(module: str, name: str, *, missing: bool) -> Any:
+    """Return the criterion that is an attribute of a module of this package."""
+    special = name.startswith("_") and name.endswith("_")  # Tools look for these in any module.
+    found = None if special else ask("lookup", name)
+    if found:
+        return _factory(name, found[0], customs.get(found[1]))
+    if missing or (name.startswith("_") and not special):
+        refuse(f"{module}.{name}")
+    raise AttributeError(f"module '{module}' has no attribute '{name}'")
+
+
+def _factory(name: str, definition: int, custom: Custom | None) -> Callable[..., Check]:
+    def register(*args: Any, **kwargs: Any) -> Check:
+        options = {key: kwargs.pop(key) for key in ("weight", "name", "isolated") if key in kwargs}
+        plain_options = own = call = mistake = None
+        try:
+            plain_options = _plain(name, (), {k: as_number(v) for k, v in options.items()})
+            if custom:
+                own = custom.bind(args, kwargs)
+            else:
+                call = _plain(name, args, kwargs)
+        except Exception as error:
+            mistake = _mistake(error)
+        check = ask("register", definition, _site(), plain_options, own, call, mistake)
+        return checks[own[0]] if own else lambda workspace: _run_elsewhere(check, workspace)
+
+    register.__name__ = register.__qualname__ = name
+    return register
+
+
+def _mistake(error: Exception) -> str:
+    explained = isinstance(error, DescriptionError)
+    return str(error) if explained else f"{type(error).__name__}: {error}"
+
+
+def _plain(function: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> object:
+    def plain(label: str, value: object) -> Encoded:
+        try:
+            return encode(value)
+        except TypeError as error:
+            raise TypeError(f"{function}: {label}: {error}") from None
+
+    return (
+        [plain(f"argument {i}", value) for i, value in enumerate(args, 1)],
+        {key: plain(key, value) for key, value in kwargs.items()},
+    )
+
+
+def _run_elsewhere(check: int, workspace: object) -> Any:
+    if not isinstance(workspace, (str, PathLike)):
+        raise TypeError(f"a check takes the workspace as a Path, not {type(workspace).__name__}")
+    return ask("run", check, bytes(Path(fspath(workspace)).absolute()))
+
+
+def _site() -> tuple[str, int, list[str]]:
+    frame = sys._getframe()
+    while frame.f_back and frame.f_code.co_filename.startswith("<"):
+        frame = frame.f_back
+    return frame.f_code.co_filename, frame.f_lineno, loading.files

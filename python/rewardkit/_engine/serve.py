@@ -1,0 +1,140 @@
+"""Does what the rewardkit program asks: check files load on the main thread, criteria on others."""
+
+from __future__ import annotations
+
+import faulthandler
+import os
+import site
+import sys
+from _queue import SimpleQueue
+from pathlib import Path
+from threading import Thread
+
+from . import guard
+from .channel import Channel, ask, complain, connect, work
+from .define import checks, customs
+from .imports import Importer
+from .wire import encode, encode_result
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
+
+# How long a forked process that is still running gets to show that it returns too.
+_FORK_SECONDS = 0.25
+
+
+class Server:
+    """A method do_KIND answers each kind of request."""
+
+    def __init__(self, channel: Channel) -> None:
+        self.channel = channel
+        self.for_main: SimpleQueue[tuple[str, int, tuple[Any, ...]]] = SimpleQueue()
+
+    def dispatch(self, kind: str, number: int, arguments: tuple[Any, ...]) -> None:
+        if kind in ("bind", "run"):
+            Thread(target=self.answer, args=(kind, number, arguments), daemon=True).start()
+        else:
+            self.for_main.put((kind, number, arguments))
+
+    def answer(self, kind: str, number: int, arguments: tuple[Any, ...]) -> None:
+        work.number = number
+        try:
+            try:
+                reply: tuple[object, object] = None, encode(getattr(self, "do_" + kind)(*arguments))
+                if self.channel.forked():
+                    complain(b"r")
+                    os._exit(0)
+                _check_forks()
+            except BaseException as error:
+                if self.channel.forked():
+                    _end_fork(error)
+                from .errors import describe
+
+                reply = describe(error), None
+            if _streams_closed():
+                ask("abort", "had its standard output or error closed")
+            self.channel.send("reply", number, reply)
+        except BaseException:
+            os._exit(1)  # A request that gets no reply would wait for ever.
+
+    def do_start(
+        self, suite: str, workspace: str, output: str, check_files: list[str], late: list[str]
+    ) -> object:
+        _import_site({os.path.realpath(workspace), os.path.realpath(".")})
+        self.importer = Importer(suite, check_files)
+        self.importer.install()
+        sys.path += late
+        guard.workspaces.add(workspace)
+        guard.install(self.channel, [folder for folder in (suite, output, "/proc") if folder])
+        return sys.version_info[:2]
+
+    def do_load(self, path: str) -> None:
+        self.importer.load(path)
+
+    def do_bind(self, custom: int, call: tuple[list[Any], dict[str, Any]]) -> object:
+        return customs[custom].bind(*call)
+
+    def do_run(self, check: int, workspace: str) -> object:
+        guard.workspaces.add(workspace)
+        return encode_result(checks[check](Path(workspace)))
+
+
+def _import_site(barred: set[str]) -> None:
+    """Do what -S has put off, but keep folders off sys.path that a .pth file may put there."""
+    customize = site.execsitecustomize
+
+    def prune_and_customize() -> None:
+        sys.path[:] = [entry for entry in sys.path if os.path.realpath(entry) not in barred]
+        customize()
+
+    site.execsitecustomize = prune_and_customize
+    site.main()
+
+
+def _check_forks() -> None:
+    if work.forks is None:
+        return
+    from select import POLLIN, poll
+
+    (reader, writer), work.forks = work.forks, None
+    os.close(writer)
+    waiter = poll()
+    waiter.register(reader, POLLIN)
+    code = os.read(reader, 1) if waiter.poll(_FORK_SECONDS * 1000) else b""
+    os.close(reader)
+    if code == b"r":
+        raise RuntimeError("it forked, and both processes returned; end the child with os._exit")
+    if code:
+        from .errors import describe_stack
+
+        ask("refuse", describe_stack("a forked process cannot use rewardkit", None))
+
+
+def _end_fork(error: BaseException) -> NoReturn:
+    """End a forked process as an uncaught exception ends a script."""
+    if isinstance(error, SystemExit) and (error.code is None or isinstance(error.code, int)):
+        os._exit(error.code or 0)
+    print(f"{type(error).__name__}: {error}", file=sys.stderr)
+    os._exit(1)
+
+
+def _streams_closed() -> bool:
+    """Report whether print now raises, which any criterion might turn into a score."""
+    try:
+        os.fstat(1)
+        os.fstat(2)
+        return any(stream and stream.closed for stream in (sys.__stdout__, sys.__stderr__))
+    except OSError:
+        return True
+    except ValueError:  # The stream was detached, to be wrapped anew.
+        return False
+
+
+def serve(descriptor: int) -> None:
+    """Answer requests until the program says to exit."""
+    faulthandler.enable(all_threads=False)
+    server = Server(connect(descriptor))
+    Thread(target=server.channel.listen, args=(server.dispatch,), daemon=True).start()
+    while (request := server.for_main.get())[0] != "exit":
+        server.answer(*request)

@@ -1,0 +1,128 @@
+"""Plain data as bytes. A value is a tag, a count, and that many bytes or values."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path, PurePath
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import Any
+
+_COLLECTIONS: dict[bytes, type[Any]] = {b"[": list, b"(": tuple, b"{": set, b"<": frozenset}
+
+
+class Encoded(bytes):
+    """A value that is encoded already."""
+
+
+def _scalar(tag: bytes, content: bytes) -> Encoded:
+    return Encoded(tag + len(content).to_bytes(4, "big") + content)
+
+
+def _text(tag: bytes, text: str) -> Encoded:
+    return _scalar(tag, str.encode(text, "utf-8", "surrogatepass"))
+
+
+def _group(tag: bytes, members: Iterable[object]) -> Encoded:
+    parts = [encode(member) for member in members]
+    return Encoded(tag + len(parts).to_bytes(4, "big") + b"".join(parts))
+
+
+def encode(value: Any) -> Encoded:
+    """Encode plain data, and raise TypeError for anything that would not cross unchanged."""
+    kind = type(value)  # isinstance would believe a __class__ that lies, as a mock's does.
+    if kind is Encoded:
+        return Encoded(value)
+    if value is None or kind is bool:
+        return _scalar(b"N" if value is None else b"T" if value else b"F", b"")
+    if issubclass(kind, str):
+        return _text(b"s", value)
+    if issubclass(kind, int):
+        return _text(b"i", int.__format__(value, "x"))
+    if issubclass(kind, float):
+        return _text(b"f", float.__repr__(value))
+    if issubclass(kind, bytes):
+        return _scalar(b"b", value)
+    if issubclass(kind, PurePath):
+        return _text(b"p", str(value))
+    if issubclass(kind, dict):
+        return _group(b"d", (part for item in value.items() for part in item))
+    for tag, collection in _COLLECTIONS.items():
+        if issubclass(kind, collection):
+            return _group(tag, value)
+    if kind.__module__ == "datetime" and kind.__name__ in ("date", "time", "datetime", "timedelta"):
+        if getattr(value, "tzinfo", None) is None and not getattr(value, "fold", 0):
+            return _text(b"t", repr(value))
+    else:
+        number = as_number(value)
+        if number is not value and number == value:
+            return encode(number)
+    raise TypeError(f"a value of type '{kind.__name__}' is not plain data")
+
+
+def as_number(value: Any) -> Any:
+    """Return the bool, int or float that another kind of number stands for, or else value."""
+    if value is None or issubclass(type(value), (int, float, str)):
+        return value
+    # A value cannot be of a type whose module was never imported.
+    numpy, numbers, decimal = map(sys.modules.get, ("numpy", "numbers", "decimal"))
+    if numpy and (isinstance(value, numpy.generic) or type(value) is numpy.ndarray):
+        convert = {"b": bool, "i": int, "u": int, "f": float}.get(value.dtype.kind)
+        return convert(value) if convert and value.shape == () else value
+    if numbers and isinstance(value, numbers.Integral):
+        return int(value)
+    if (numbers and isinstance(value, numbers.Real)) or (
+        decimal and type(value) is decimal.Decimal
+    ):
+        return float(value)
+    return value
+
+
+def encode_result(result: object) -> Encoded:
+    """Encode what a criterion returned. What is not plain data goes as its type and text."""
+
+    def part(value: object) -> Encoded:
+        try:
+            return encode(as_number(value))
+        except (TypeError, RecursionError):
+            return _group(b"o", (type(value).__name__, text_of(value)))
+
+    if isinstance(result, dict):
+        return _group(b"d", (part(value) for item in result.items() for value in item))
+    return part(result)
+
+
+def text_of(value: object) -> str:
+    """Return str(value), which only explains something and so may be missing."""
+    try:
+        return str(value)
+    except Exception:
+        return ""
+
+
+def decode(read: Callable[[int], bytes]) -> Any:
+    """Read one value."""
+    head = read(5)
+    tag, count = head[:1], int.from_bytes(head[1:], "big")
+    if tag in _COLLECTIONS:
+        return _COLLECTIONS[tag]([decode(read) for _ in range(count)])
+    if tag == b"d":
+        return dict((decode(read), decode(read)) for _ in range(count // 2))
+    if tag in b"NTF":
+        return None if tag == b"N" else tag == b"T"
+    content = read(count)
+    if tag == b"b":
+        return content
+    if tag == b"i":
+        return int(content, 16)
+    if tag == b"f":
+        return float(content)
+    try:
+        text = content.decode("utf-8", "surrogatepass")
+    except UnicodeDecodeError:  # The name of a file need not be UTF-8.
+        text = content.decode("utf-8", "surrogateescape")
+    if tag == b"t":
+        return eval(text, {"datetime": __import__("datetime")})
+    return Path(text) if tag == b"p" else text
