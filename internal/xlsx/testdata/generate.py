@@ -8,7 +8,7 @@ from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
 VALUES = [
     *(0, -7, 2**53, 1.5e-3, 1e300, True, False, " R&D\n<é> ", "007", "#N/A", "=1+1"),
-    *(date(2024, 2, 29), datetime(1999, 12, 31, 23, 59, 59, 250000), time(6, 30)),
+    *(date(2024, 2, 29), datetime(1999, 12, 31, 23, 59, 59, 250000), time(6, 30)),  # noqa: DTZ001 (a cell has no zone)
     timedelta(days=2, seconds=5),
 ]
 FORMATS = [
