@@ -8,6 +8,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -90,6 +91,16 @@ func build(binary, pkg string) error {
 	return cmd.Run()
 }
 
+// findPython returns the interpreter behind $REWARDKIT_PYTHON or python3, which may be a slow launcher.
+func findPython() (string, error) {
+	name := cmp.Or(os.Getenv("REWARDKIT_PYTHON"), "python3")
+	path, err := exec.Command(name, "-I", "-c", "import sys; print(sys.executable)").Output()
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", name, err)
+	}
+	return strings.TrimSpace(string(path)), nil
+}
+
 // measure lays out a workload in a folder of its own, and times both sides in it.
 func (l *lab) measure(w workload) (ours, baseline figures, err error) {
 	dir, err := os.MkdirTemp(l.dir, "workload-")
@@ -103,9 +114,17 @@ func (l *lab) measure(w workload) (ours, baseline figures, err error) {
 			return ours, baseline, err
 		}
 	}
-	results, err := requestMeasurement(request{Dir: dir, Rounds: w.rounds, Programs: []program{
+	other, env := program{[]string{l.empty}, ""}, os.Environ()
+	if w.python {
+		python, err := findPython()
+		if err != nil {
+			return ours, baseline, err
+		}
+		other, env = program{[]string{python, "baseline.py"}, w.stdout}, append(env, "REWARDKIT_PYTHON="+python)
+	}
+	results, err := requestMeasurement(request{Dir: dir, Env: env, Rounds: w.rounds, Programs: []program{
 		{append([]string{l.rewardkit, "run", "tests", "--workspace", "app", "--output", "out/reward.json"}, w.flags...), w.stdout},
-		{[]string{l.empty}, ""},
+		other,
 	}})
 	if err != nil {
 		return ours, baseline, err

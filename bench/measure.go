@@ -19,6 +19,7 @@ const measureArg = "measure"
 
 type request struct {
 	Dir      string
+	Env      []string
 	Rounds   int
 	Programs []program
 }
@@ -64,7 +65,7 @@ func serveMeasurement() error {
 	times := make([][]time.Duration, len(r.Programs))
 	for round := range r.Rounds + 1 {
 		for i, p := range r.Programs {
-			took, peakMB, err := p.run(r.Dir)
+			took, peakMB, err := p.run(r.Dir, r.Env)
 			if err != nil {
 				return err
 			}
@@ -80,10 +81,10 @@ func serveMeasurement() error {
 	return json.NewEncoder(os.Stdout).Encode(results)
 }
 
-func (p program) run(dir string) (took time.Duration, peakMB float64, err error) {
+func (p program) run(dir string, env []string) (took time.Duration, peakMB float64, err error) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.Command(p.Argv[0], p.Argv[1:]...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, &stderr
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, env, &stdout, &stderr
 	start := time.Now()
 	err = cmd.Run()
 	took = time.Since(start)

@@ -8,6 +8,10 @@ type workload struct {
 	stdout string // the right rewards
 	rounds int
 
+	// python says that the baseline is the workload's baseline.py, which prints
+	// the same, and not an empty Go program.
+	python bool
+
 	maxRatio float64 // of the median times
 	maxMB    float64 // of peak memory; 0 is no target
 }
@@ -22,5 +26,22 @@ func workloads() []workload {
 			}
 		},
 		stdout: "reward: 1.0\n", rounds: 201, maxRatio: 3, maxMB: 25,
+	}, {
+		name: "quick start on the Python engine, against bare Python",
+		files: func() map[string]string {
+			return map[string]string{
+				"tests/checks.py": "import rewardkit as rk\nrk.file_exists('hello.txt')\nrk.file_contains('hello.txt', 'Hello, world!')\n",
+				"app/hello.txt":   "Hello, world!\n",
+				"baseline.py": `import json
+from pathlib import Path
+path = Path("app/hello.txt")
+reward = (path.exists() + ("Hello, world!" in path.read_text())) / 2
+Path("baseline.json").write_text(json.dumps({"reward": reward}))
+print("reward:", reward)
+`,
+			}
+		},
+		flags: []string{"--engine", "python"}, python: true,
+		stdout: "reward: 1.0\n", rounds: 51, maxRatio: 2.5,
 	}}
 }

@@ -1,4 +1,4 @@
-"""The child's command line. It reads the rewardkit package from descriptor 3, and serves."""
+"""The first code that the child runs. It reads the package from descriptor 3, and serves."""
 
 import sys
 

@@ -55,7 +55,7 @@ class Signature:
         values = ", ".join(f"{param!r}: {param}" for param in self.names)
         twin = eval(f"lambda {', '.join(params)}: {{{values}}}")
         twin.__defaults__, twin.__kwdefaults__ = fn.__defaults__, fn.__kwdefaults__
-        twin.__qualname__ = name
+        twin.__qualname__, twin.__code__ = name, twin.__code__.replace(co_name=name)
         self.bind = twin
 
     def _inspect(self, fn: Any) -> None:
@@ -88,6 +88,7 @@ class Custom:
                 break
             inner = inner.__wrapped__
         self.signature = Signature(inner, self.name)
+        self.first_line = inner.__code__.co_firstlineno if isinstance(inner, FunctionType) else 0
         self.wrapper = None if inner is fn else Signature(fn, self.name)
         if not self.signature.positional:
             raise TypeError(f"criterion {self.name} needs a first parameter, for the workspace")
@@ -129,7 +130,13 @@ def criterion(fn: Any = None, *, description: str | None = None, shared: bool = 
     custom, number = Custom(fn, description), next(_numbers)
     customs[number] = custom
     alone = custom.bind((), {}) if len(custom.signature.names) == 1 else None
-    definition = ask("define", number, custom.name, bool(shared), _site(), alone)
+    file, line, files = _site()
+    if sys.version_info < (3, 11):  # There, a decorator is called from the line of the def.
+        from linecache import getline
+
+        if custom.first_line and getline(file, line).lstrip().startswith("def "):
+            line = custom.first_line
+    definition = ask("define", number, custom.name, bool(shared), (file, line, files), alone)
     return _factory(custom.name, definition, custom)
 
 

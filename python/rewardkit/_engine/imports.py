@@ -188,6 +188,8 @@ class Importer:
     def _is_standard(self, name: str) -> bool:
         if sys.version_info >= (3, 10):
             return name in sys.stdlib_module_names
+        if name in ("_winapi", "msvcrt", "nt", "winreg"):  # The library itself tries these.
+            return True
         library = os.path.dirname(os.__file__)
         spec = PathFinder.find_spec(name, [library, library + "/lib-dynload"])
         return name in sys.builtin_module_names or bool(spec and spec.origin and name != "test")

@@ -109,7 +109,7 @@ def decode(read: Callable[[int], bytes]) -> Any:
     if tag in _COLLECTIONS:
         return _COLLECTIONS[tag]([decode(read) for _ in range(count)])
     if tag == b"d":
-        return dict((decode(read), decode(read)) for _ in range(count // 2))
+        return {decode(read): decode(read) for _ in range(count // 2)}
     if tag in b"NTF":
         return None if tag == b"N" else tag == b"T"
     content = read(count)
