@@ -8,3 +8,9 @@ import "embed"
 //
 //go:embed rewardkit/*.py rewardkit/criteria/*.py rewardkit/_engine/*.py
 var Files embed.FS
+
+// Trajectory is the module rewardkit.criteria._trajectory, which the embedded
+// interpreter runs too, so that both engines read a trajectory alike.
+//
+//go:embed rewardkit/criteria/_trajectory.py
+var Trajectory string

@@ -40,6 +40,9 @@ func (l location) packageName() string {
 func (in *Interpreter) find(name string, dirs []string) location {
 	loc := location{name: name, def: lib.Lookup(name)}
 	if i := slices.IndexFunc(in.options.Modules, func(m HostModule) bool { return m.Name == name }); i >= 0 {
+		if in.options.Modules[i].Source != "" {
+			return location{name: name, file: in.options.Modules[i].path()}
+		}
 		return location{name: name, host: &in.options.Modules[i]}
 	}
 	if loc.def != nil || isStandard(name) {
@@ -58,6 +61,11 @@ func (in *Interpreter) find(name string, dirs []string) location {
 		}
 	}
 	return loc
+}
+
+// path stands for the file of a module that has a Source. No file is there.
+func (m HostModule) path() string {
+	return "/<built in>/" + strings.ReplaceAll(m.Name, ".", "/") + ".py"
 }
 
 func (in *Interpreter) findChild(parent location, name string) location {

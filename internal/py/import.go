@@ -82,10 +82,14 @@ func (in *Interpreter) open(th *runtime.Thread, loc location, parent runtime.Val
 	if err != nil {
 		return nil, err
 	}
-	if pkg, ok := parent.(*runtime.SourceModule); ok {
-		if cell := pkg.Cell(loc.name[strings.LastIndexByte(loc.name, '.')+1:]); cell.Value == nil {
+	name := loc.name[strings.LastIndexByte(loc.name, '.')+1:]
+	switch pkg := parent.(type) {
+	case *runtime.SourceModule:
+		if cell := pkg.Cell(name); cell.Value == nil {
 			cell.Value = m.Globals
 		}
+	case Package:
+		pkg.SetSubmodule(name, m.Globals)
 	}
 	return m.Globals, nil
 }

@@ -58,6 +58,15 @@ type HostModule struct {
 	All []string
 	// Missing has the names that the real module has and this one lacks.
 	Missing []string
+
+	// Source, if set, is the module as Python text, in place of all but its Name.
+	Source string
+}
+
+// A Package is the Value of a [HostModule] that has submodules with a Source.
+type Package interface {
+	// SetSubmodule is called when one has been imported.
+	SetSubmodule(name string, module runtime.Value)
 }
 
 // An Interpreter holds the modules of one run.

@@ -38,7 +38,7 @@ func (in *Interpreter) source(path string) *source {
 		src.name = in.options.DisplayName(path)
 	}
 	in.files[path], in.shown[src.name] = src, src
-	if err := src.parse(); err != nil {
+	if err := src.parse(in.read); err != nil {
 		located, ok := errors.AsType[diag.Diagnostic](err)
 		if failure, isPathError := errors.AsType[*fs.PathError](err); isPathError {
 			err = failure.Err
@@ -51,16 +51,25 @@ func (in *Interpreter) source(path string) *source {
 	return src
 }
 
-func (s *source) parse() error {
-	if info, err := os.Stat(s.path); err == nil && !info.Mode().IsRegular() {
-		return errors.New("not a regular file")
+func (in *Interpreter) read(path string) ([]byte, error) {
+	for _, m := range in.options.Modules {
+		if m.Source != "" && m.path() == path {
+			return []byte(m.Source), nil
+		}
 	}
-	f, err := os.Open(s.path)
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, errors.New("not a regular file")
+	}
+	f, err := os.Open(path)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer func() { _ = f.Close() }()
-	text, err := io.ReadAll(io.LimitReader(f, readLimit))
+	return io.ReadAll(io.LimitReader(f, readLimit))
+}
+
+func (s *source) parse(read func(path string) ([]byte, error)) error {
+	text, err := read(s.path)
 	if err != nil {
 		return err
 	}

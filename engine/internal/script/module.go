@@ -8,12 +8,13 @@ import (
 	"github.com/rewardkit/rewardkit/internal/diag"
 	"github.com/rewardkit/rewardkit/internal/py"
 	"github.com/rewardkit/rewardkit/internal/py/runtime"
+	"github.com/rewardkit/rewardkit/python"
 )
 
 // modules returns the rewardkit package, and the names that a .star file need not import.
 func (e *Engine) modules() ([]py.HostModule, map[string]runtime.Value) {
 	decorator := &runtime.Builtin{Name: "criterion", Sig: "fn=None, *, description=None, shared=False", Fn: e.criterion}
-	criteria := &module{name: "rewardkit.criteria", engine: e}
+	criteria := &module{name: "rewardkit.criteria", engine: e, members: map[string]runtime.Value{}}
 	session := &module{
 		name:    "rewardkit.session",
 		members: map[string]runtime.Value{"criterion": decorator},
@@ -37,6 +38,7 @@ func (e *Engine) modules() ([]py.HostModule, map[string]runtime.Value) {
 	return []py.HostModule{
 		top.host(append([]string{"criteria", "criterion"}, builtins...)),
 		criteria.host(builtins),
+		{Name: "rewardkit.criteria._trajectory", Source: python.Trajectory},
 		session.host([]string{"criterion"}),
 	}, predeclared
 }
@@ -53,6 +55,8 @@ type module struct {
 func (m *module) host(all []string) py.HostModule {
 	return py.HostModule{Name: m.name, Value: m, All: all, Missing: m.missing}
 }
+
+func (m *module) SetSubmodule(name string, module runtime.Value) { m.members[name] = module }
 
 func (*module) PyType() *runtime.Type { return runtime.ModuleType }
 
