@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -40,10 +41,12 @@ type CSVError string
 
 func (e CSVError) Error() string { return string(e) }
 
-// A CSVReader is Python's csv.reader, with no limit on a field.
+// A CSVReader is Python's csv.reader.
 type CSVReader struct {
 	// LineNum is how many lines have been read.
 	LineNum int
+	// FieldLimit, if set, is the most characters that a field may have.
+	FieldLimit *int
 
 	dialect CSVDialect
 	next    func() (string, error)
@@ -108,13 +111,24 @@ func (r *CSVReader) Read() ([]string, error) {
 			return nil, err
 		}
 		r.LineNum++
+		checked := len(r.fields)
 		if err := r.feed(line); err != nil {
 			return nil, err
+		}
+		if r.FieldLimit != nil && r.exceeds(max(*r.FieldLimit, 0), checked) {
+			return nil, CSVError(fmt.Sprintf("field larger than field limit (%d)", *r.FieldLimit))
 		}
 		if r.state == startRecord {
 			return r.fields, nil
 		}
 	}
+}
+
+// exceeds reports whether the open field, or one from first on, is too long.
+func (r *CSVReader) exceeds(limit, first int) bool {
+	tooLong := func(field string) bool { return len(field) > limit && RuneCount(field) > limit }
+	return slices.ContainsFunc(r.fields[first:], tooLong) || tooLong(r.head) ||
+		len(r.field) > limit && tooLong(string(r.field))
 }
 
 // Numeric reports whether Python makes a float of field i of the last record.
