@@ -8,6 +8,7 @@ package lib
 import (
 	"slices"
 
+	"github.com/rewardkit/rewardkit/internal/py/lib/csv"
 	"github.com/rewardkit/rewardkit/internal/py/lib/files"
 	"github.com/rewardkit/rewardkit/internal/py/lib/json"
 	"github.com/rewardkit/rewardkit/internal/py/lib/math"
@@ -19,6 +20,7 @@ import (
 // Modules lists the library, sorted by name.
 var Modules = []*runtime.ModuleDef{
 	runtime.Builtins,
+	csv.Module,
 	json.Module,
 	json.DecoderModule,
 	math.Module,
@@ -39,7 +41,7 @@ func Lookup(name string) *runtime.ModuleDef {
 // Types returns the library's classes, with those that no module names. The
 // static check takes a method that none of them has to be unsupported.
 func Types() []*runtime.Type {
-	types := slices.Concat(files.Types, pathlib.Types)
+	types := slices.Concat(csv.Types, files.Types, pathlib.Types)
 	for _, def := range Modules {
 		types = append(types, def.Types...)
 	}
