@@ -19,6 +19,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/rewardkit/rewardkit/engine/internal/suite"
 	"github.com/rewardkit/rewardkit/internal/diag"
@@ -128,7 +129,7 @@ func Load(ctx context.Context, dir string, opts Options) (*Suite, error) {
 		Compat:     opts.Compat,
 		Judges:     s.judges,
 		SkipJudges: opts.SkipJudges,
-		Stderr:     opts.Stderr,
+		Stderr:     &lockedWriter{w: opts.Stderr},
 	})
 	if s.warnings.HasErrors() {
 		s.Close()
@@ -148,6 +149,18 @@ func (s *Suite) Close() {
 	s.plan.Close()
 	s.workspace.Procs.Close()
 	s.judges.Close()
+}
+
+// A lockedWriter lets both engines, and their children, share a writer.
+type lockedWriter struct {
+	mu sync.Mutex
+	w  io.Writer
+}
+
+func (l *lockedWriter) Write(p []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.w.Write(p)
 }
 
 // limit turns a limit of [Options] into one where 0 is unlimited.
