@@ -70,6 +70,7 @@ type fileChecker struct {
 
 	imported map[*syntax.Alias]any // the meaning of each imported name
 	starred  []location            // the modules of "import *"
+	callee   syntax.Expr           // of the last call that was entered
 }
 
 // file checks a module of the suite, once.

@@ -131,8 +131,17 @@ func (f *fileChecker) name(x *syntax.Name) {
 	case lib.Lookup(x.ID) != nil:
 		f.errorf(x.Pos, "", "name %q is not defined; add \"import %s\"", x.ID, x.ID)
 	default:
-		f.errorf(x.Pos, diag.Nearest(x.ID, f.visibleNames()), "name %q is not defined", x.ID)
+		f.undefined(x)
 	}
+}
+
+// undefined reports a name that nothing binds.
+func (f *fileChecker) undefined(x *syntax.Name) {
+	note := ""
+	if advise := f.in.options.UndefinedCall; advise != nil && x == f.callee {
+		note = " (" + advise(x.ID) + ")"
+	}
+	f.errorf(x.Pos, diag.Nearest(x.ID, f.visibleNames()), "name %q is not defined%s", x.ID, note)
 }
 
 func insteadOfBuiltin(name string) string {
@@ -233,6 +242,7 @@ func (f *fileChecker) call(x *syntax.Call) {
 	if isMethod {
 		f.attribute(method, true)
 	} else {
+		f.callee = x.Func
 		f.node(x.Func)
 	}
 	nodes(f, x.Args)

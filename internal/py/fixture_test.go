@@ -58,10 +58,11 @@ func newFixture(t testing.TB) *fixture {
 		return &manager{name: string(args[0].(runtime.Str)), log: log}, nil
 	}}
 	f.Interpreter = py.New(py.Options{
-		Root:        f.root,
-		Modules:     []py.HostModule{{Name: "host", Value: f.host, Missing: []string{"lacking"}}, {Name: "host.part", Value: part}},
-		Predeclared: map[string]runtime.Value{"predeclared": &runtime.Builtin{Name: "predeclared", Sig: "old=!"}},
-		DisplayName: func(path string) string { return strings.TrimPrefix(path, f.root+"/") },
+		UndefinedCall: func(name string) string { return "or host." + name },
+		Root:          f.root,
+		Modules:       []py.HostModule{{Name: "host", Value: f.host, Missing: []string{"lacking"}}, {Name: "host.part", Value: part}},
+		Predeclared:   map[string]runtime.Value{"predeclared": &runtime.Builtin{Name: "predeclared", Sig: "old=!"}},
+		DisplayName:   func(path string) string { return strings.TrimPrefix(path, f.root+"/") },
 	})
 	return f
 }

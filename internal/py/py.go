@@ -38,6 +38,8 @@ type Options struct {
 	Modules []HostModule
 	// Predeclared has further names that .star files need not import.
 	Predeclared map[string]runtime.Value
+	// UndefinedCall, if set, gives advice for a .star file that calls a name that nothing binds.
+	UndefinedCall func(name string) string
 
 	Env    *proc.Env // empty if nil
 	Stderr io.Writer // discarded if nil

@@ -45,6 +45,9 @@ func New(opts Options) *Engine {
 		Root:        opts.Workspace.Suite,
 		Modules:     modules,
 		Predeclared: predeclared,
+		UndefinedCall: func(name string) string {
+			return "a criterion from another file is called as criteria." + name
+		},
 		Env:         opts.Workspace.Env,
 		Stderr:      opts.Stderr,
 		CheckRead:   func(th *runtime.Thread, path string) error { return e.workspaceOf(th).CheckRead(path) },
@@ -77,12 +80,8 @@ func (e *Engine) Load(ctx context.Context, path string) diag.List {
 
 func diagnosticOf(err *py.Error) diag.Diagnostic {
 	d := err.Diagnostic()
-	switch {
-	case err.Kind != py.Unsupported:
-	case strings.HasSuffix(d.Pos.File, ".star"):
-		d.Msg += "; a .py file can use it, with --engine python"
-	default:
-		d.Msg += "; run the suite with --engine python"
+	if err.Kind == py.Unsupported && strings.HasSuffix(d.Pos.File, ".star") {
+		d.Msg += ", and move this to a .py file"
 	}
 	return d
 }

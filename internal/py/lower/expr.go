@@ -149,7 +149,10 @@ func (l *lowerer) comparison(pos syntax.Pos, left star.Expr, ops []syntax.Op, re
 func (l *lowerer) comparer(op syntax.Op) binaryFunc {
 	switch want := op == syntax.Is || op == syntax.In || op == syntax.Eq; {
 	case op == syntax.Is || op == syntax.IsNot:
-		return func(_ *thread, x, y value) (value, error) { return runtime.Bool(runtime.Is(x, y) == want), nil }
+		return func(th *thread, x, y value) (value, error) {
+			same, err := runtime.Identical(th, x, y)
+			return runtime.Bool(same == want), err
+		}
 	case op == syntax.In || op == syntax.NotIn:
 		contains := runtime.Contains
 		if l.Star {

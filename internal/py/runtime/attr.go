@@ -78,6 +78,20 @@ func surelyLacks(v Value, name string) bool {
 	return false
 }
 
+// surelyHas reports whether v has a special attribute of this name in CPython,
+// although it cannot be taken here.
+func surelyHas(v Value, name string) bool {
+	switch v.(type) {
+	case Str, Bytes, Tuple, *List, *Dict:
+		return name == "__len__" || name == "__iter__" || name == "__contains__" || name == "__getitem__"
+	case *Set:
+		return name == "__len__" || name == "__iter__" || name == "__contains__"
+	case *Generator:
+		return name == "__iter__" || name == "__next__"
+	}
+	return name == "__call__" && IsCallable(v)
+}
+
 // SetAttr does v.name = value.
 func SetAttr(th *Thread, v Value, name string, value Value) error {
 	if setter, ok := v.(AttrSetter); ok {

@@ -200,6 +200,9 @@ func builtinGetattr(th *Thread, _ Value, args []Value) (Value, error) {
 }
 
 func builtinHasattr(th *Thread, _ Value, args []Value) (Value, error) {
+	if name, ok := args[1].(Str); ok && surelyHas(args[0], string(name)) {
+		return True, nil
+	}
 	_, err := builtinGetattr(th, nil, []Value{args[0], args[1], nil})
 	if Raised(err, AttributeError) {
 		return False, nil

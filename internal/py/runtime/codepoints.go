@@ -3,6 +3,7 @@ package runtime
 import (
 	"unicode/utf8"
 
+	"github.com/rewardkit/rewardkit/internal/py/data"
 	"github.com/rewardkit/rewardkit/internal/py/text"
 )
 
@@ -18,37 +19,39 @@ const (
 type layout struct {
 	s      string
 	length int   // in code points
+	worth  int   // the lowest is replaced first
 	marks  []int // offsets of every layoutStride-th code point, made on first use
 }
 
 type layoutCache struct {
-	recent [8]layout
-	next   int
+	recent [32]layout
+	spent  int                  // the worth of the last layout that was replaced
 	chars  [utf8.RuneSelf]Value // one-character strings, boxed on first use
 }
 
+// of returns the layout of s. A new one replaces the one that is cheapest to
+// measure again, so that a loop over a text keeps its layout however many lines
+// or slices it measures on the way. Each eviction ages the others by its cost,
+// so a long string that is no longer used leaves in the end.
 func (c *layoutCache) of(s string) *layout {
 	for i := range c.recent {
-		if sameString(c.recent[i].s, s) {
-			return &c.recent[i]
+		if l := &c.recent[i]; sameString(l.s, s) {
+			l.worth = c.spent + len(s)
+			return l
 		}
 	}
-	c.next = (c.next + 1) % len(c.recent)
-	c.recent[c.next] = layout{s: s, length: countCodePoints(s)}
-	return &c.recent[c.next]
-}
-
-func countCodePoints(s string) int {
-	if text.IsASCII(s) {
-		return len(s)
-	}
-	n := 0
-	for i := range len(s) {
-		if utf8.RuneStart(s[i]) {
-			n++
+	l := &c.recent[0]
+	for i := range c.recent {
+		if c.recent[i].worth < l.worth {
+			l = &c.recent[i]
 		}
 	}
-	return n
+	c.spent = l.worth
+	*l = layout{s: s, length: len(s), worth: c.spent + len(s)}
+	if !text.IsASCII(s) {
+		l.length = data.RuneCount(s)
+	}
+	return l
 }
 
 // skipCodePoints returns the offset n code points after offset, or len(s).
@@ -64,7 +67,7 @@ func skipCodePoints(s string, offset, n int) int {
 // StrLen returns the number of code points in s.
 func (th *Thread) StrLen(s string) int {
 	if len(s) <= shortString {
-		return countCodePoints(s)
+		return data.RuneCount(s)
 	}
 	return th.layouts.of(s).length
 }

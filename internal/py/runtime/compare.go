@@ -114,8 +114,41 @@ func compareSequences(th *Thread, op Op, a, b []Value) (bool, error) {
 	return op.Holds(cmp.Compare(len(a), len(b))), nil
 }
 
-// Is returns x is y. Equal ints that fit 32 bits are one object, and so are
-// equal strings of at most one byte.
+// Identical returns x is y, for a program that asks. Whether two equal numbers,
+// strings or tuples are one object depends on CPython's caches and compiler, so
+// that is unsupported, unless one value was only passed along, as a sentinel is.
+func Identical(th *Thread, x, y Value) (bool, error) {
+	var surely bool
+	switch a := x.(type) {
+	case Int:
+		n, fits := a.Int64()
+		surely = fits && -5 <= n && n <= 256 || (!fits || n != int64(int32(n))) && x == y
+	case Float:
+		if a != a {
+			return Is(x, y), nil
+		}
+		surely = a != 0 && boxOf(x) == boxOf(y) // Go has one box for all zeros.
+	case Str:
+		surely = a == "" || boxOf(x) == boxOf(y)
+	case Bytes:
+		surely = a == "" || boxOf(x) == boxOf(y)
+	case Tuple:
+		surely = Is(x, y)
+	default:
+		return x == y, nil
+	}
+	if reflect.TypeOf(x) != reflect.TypeOf(y) {
+		return false, nil
+	}
+	if same, err := Same(th, x, y); !same || surely || err != nil {
+		return same, err
+	}
+	return false, Unsupported(`"is" in place of "==" between equal values of type %s`, TypeName(x))
+}
+
+// Is reports whether x and y may be taken for one object, as a shortcut to
+// equality. Equal ints that fit 32 bits are, and so are equal strings of at most
+// one byte. See [Identical] for Python's operator.
 func Is(x, y Value) bool {
 	switch a := x.(type) {
 	case Float:

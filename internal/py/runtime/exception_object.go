@@ -2,10 +2,9 @@ package runtime
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
-	"github.com/rewardkit/rewardkit/internal/py/data"
+	"github.com/rewardkit/rewardkit/internal/py/text"
 )
 
 // exceptionAttrs has the attributes that Exception.GetAttr gives to some class.
@@ -78,7 +77,7 @@ func (e *Exception) Str(th *Thread) (string, error) {
 	case e.Class.IsSubclass(OSError) && e.attrs["errno"] != nil && e.attrs["strerror"] != nil:
 		return e.osErrorMessage(th)
 	case e.codecFields() != nil:
-		return e.codecMessage(th)
+		return e.codecMessage(), nil
 	case len(e.Args) == 0:
 		return "", nil
 	case len(e.Args) > 1:
@@ -117,35 +116,15 @@ func (e *Exception) codecFields() Tuple {
 	return e.Args
 }
 
-func (e *Exception) codecMessage(th *Thread) (string, error) {
-	object := e.Args[1]
-	start, _ := ToClampedIndex(e.Args[2], 0) // codecFields has checked the types.
+func (e *Exception) codecMessage() string {
+	// codecFields has checked the types.
+	encoding, reason := string(e.Args[0].(Str)), string(e.Args[4].(Str))
+	start, _ := ToClampedIndex(e.Args[2], 0)
 	end, _ := ToClampedIndex(e.Args[3], 0)
-	verb, unit := "encode", "character"
-	if _, ok := object.(Bytes); ok {
-		verb, unit = "decode", "byte"
+	if object, ok := e.Args[1].(Bytes); ok {
+		return (&text.DecodeError{Encoding: encoding, Object: string(object), Start: start, End: end, Reason: reason}).Error()
 	}
-	what := fmt.Sprintf("%ss in position %d-%d", unit, start, end-1)
-	if item, err := GetItem(th, object, e.Args[2]); err == nil && end == start+1 {
-		what = fmt.Sprintf("%s %s in position %d", unit, escapeUnit(item), start)
-	}
-	return fmt.Sprintf("'%s' codec can't %s %s: %s", string(e.Args[0].(Str)), verb, what, string(e.Args[4].(Str))), nil
-}
-
-// escapeUnit shows a byte or a character as codec errors do.
-func escapeUnit(item Value) string {
-	char, ok := item.(Str)
-	if !ok {
-		return fmt.Sprintf("0x%02x", item)
-	}
-	switch r, _ := data.DecodeRune(string(char)); {
-	case r <= 0xff:
-		return fmt.Sprintf(`'\x%02x'`, r)
-	case r <= 0xffff:
-		return fmt.Sprintf(`'\u%04x'`, r)
-	default:
-		return fmt.Sprintf(`'\U%08x'`, r)
-	}
+	return (&text.EncodeError{Encoding: encoding, Object: string(e.Args[1].(Str)), Start: start, End: end, Reason: reason}).Error()
 }
 
 func exceptionOrNone(e *Exception) Value {

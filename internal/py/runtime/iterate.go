@@ -144,10 +144,13 @@ func iterateStr(s string) Iterator {
 	})
 }
 
-// advance is Next for a loop in Go, which must notice cancellation itself.
+// advance is Next for a loop in Go, which must notice cancellation and hand
+// over the lock itself. Any Next may run Python code, so its callers expect that.
 func advance(th *Thread, it Iterator) (Value, error) {
-	if err := th.Tick(); err != nil {
-		return nil, err
+	if th.rounds++; th.rounds%1024 == 0 {
+		if err := th.pause(nativeTurn); err != nil {
+			return nil, err
+		}
 	}
 	return it.Next(th)
 }

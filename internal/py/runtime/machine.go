@@ -16,17 +16,20 @@ type Machine struct {
 	Thread *Thread // the running thread
 
 	ticks uint
-	since time.Time // when Thread took the lock
 }
 
 // turn is how long a thread computes before it lets the others run. It is long
 // so that ordinary criteria never interleave but where they wait.
 const turn = 100 * time.Millisecond
 
+// nativeTurn is turn for a loop in Go. It is longer still, because CPython runs
+// such a loop in one piece, and list(cache) counts on that.
+const nativeTurn = time.Second
+
 // Attach makes th the running thread, now and whenever it takes the lock again.
 // The caller holds the lock.
 func (m *Machine) Attach(th *Thread) {
-	th.Resumed = func() { m.Thread, m.since = th, time.Now() }
+	th.Resumed = func() { m.Thread, th.since = th, time.Now() }
 	th.Resumed()
 }
 
@@ -37,12 +40,12 @@ func (m *Machine) Tick() error {
 	if m.ticks%256 != 0 {
 		return nil
 	}
-	return m.pause()
+	return m.Thread.pause(turn)
 }
 
-func (m *Machine) pause() error {
-	th := m.Thread
-	if time.Since(m.since) > turn {
+// pause lets the others run if th has had the lock for longer than limit.
+func (th *Thread) pause(limit time.Duration) error {
+	if !th.since.IsZero() && time.Since(th.since) > limit {
 		th.Blocking(goruntime.Gosched)
 	}
 	return context.Cause(th.Context)

@@ -28,6 +28,12 @@ func makeText(a text.Alphabet, s string) Value {
 	return Str(s)
 }
 
+// recasedText returns s with the type of self. As in CPython, it is a new object.
+func recasedText(self Value, s string) Value {
+	a, _ := textOf(self)
+	return makeText(a, s)
+}
+
 // changedText returns s with the type of self: self, which saves an
 // allocation, if that is equal.
 func changedText(self Value, s string) Value {
@@ -113,23 +119,23 @@ func textIsUpper(_ *Thread, self Value, _ []Value) (Value, error) {
 }
 
 func textCapitalize(_ *Thread, self Value, _ []Value) (Value, error) {
-	return changedText(self, text.Alphabet.Capitalize(textOf(self))), nil
+	return recasedText(self, text.Alphabet.Capitalize(textOf(self))), nil
 }
 
 func textLower(_ *Thread, self Value, _ []Value) (Value, error) {
-	return changedText(self, text.Alphabet.Lower(textOf(self))), nil
+	return recasedText(self, text.Alphabet.Lower(textOf(self))), nil
 }
 
 func textSwapCase(_ *Thread, self Value, _ []Value) (Value, error) {
-	return changedText(self, text.Alphabet.SwapCase(textOf(self))), nil
+	return recasedText(self, text.Alphabet.SwapCase(textOf(self))), nil
 }
 
 func textTitle(_ *Thread, self Value, _ []Value) (Value, error) {
-	return changedText(self, text.Alphabet.Title(textOf(self))), nil
+	return recasedText(self, text.Alphabet.Title(textOf(self))), nil
 }
 
 func textUpper(_ *Thread, self Value, _ []Value) (Value, error) {
-	return changedText(self, text.Alphabet.Upper(textOf(self))), nil
+	return recasedText(self, text.Alphabet.Upper(textOf(self))), nil
 }
 
 // textElems lists what a loop over self gives: characters, or the ints of bytes.

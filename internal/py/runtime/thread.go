@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"sync"
+	"time"
 
 	"go.starlark.net/starlark"
 
@@ -56,10 +57,12 @@ type Thread struct {
 	// Resumed, if set, is called when Blocking has taken the lock again.
 	Resumed func()
 
-	frames   int     // Python calls in progress
-	nesting  int     // recursive operations in progress in Go
-	ticks    uint    // calls of Tick
-	printing []Value // containers whose repr is in progress
+	since    time.Time // when it last took the lock, if a Machine runs it
+	rounds   uint      // calls of advance
+	frames   int       // Python calls in progress
+	nesting  int       // recursive operations in progress in Go
+	ticks    uint      // calls of Tick
+	printing []Value   // containers whose repr is in progress
 	layouts  layoutCache
 }
 

@@ -43,7 +43,7 @@ type DecodeError struct {
 
 func (e *DecodeError) Error() string {
 	what := fmt.Sprintf("bytes in position %d-%d", e.Start, e.End-1)
-	if e.End == e.Start+1 {
+	if e.End == e.Start+1 && 0 <= e.Start && e.Start < len(e.Object) {
 		what = fmt.Sprintf("byte 0x%02x in position %d", e.Object[e.Start], e.Start)
 	}
 	return fmt.Sprintf("'%s' codec can't decode %s: %s", e.Encoding, what, e.Reason)
@@ -59,7 +59,7 @@ type EncodeError struct {
 
 func (e *EncodeError) Error() string {
 	what := fmt.Sprintf("characters in position %d-%d", e.Start, e.End-1)
-	if e.End == e.Start+1 {
+	if e.End == e.Start+1 && 0 <= e.Start && e.Start < data.RuneCount(e.Object) {
 		r, _ := data.DecodeRune(e.Object[len(Unicode.Truncate(e.Object, e.Start)):])
 		what = fmt.Sprintf("character '%s' in position %d", appendEscape(nil, r), e.Start)
 	}

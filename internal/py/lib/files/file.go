@@ -1,6 +1,7 @@
 package files
 
 import (
+	"fmt"
 	"io"
 	"os"
 	goruntime "runtime"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/rewardkit/rewardkit/internal/py/runtime"
 	"github.com/rewardkit/rewardkit/internal/py/text"
+	"github.com/rewardkit/rewardkit/internal/workspace"
 )
 
 // A Device is what a File reads and writes: an *os.File, or bytes in memory.
@@ -231,7 +233,15 @@ func readAll(out *strings.Builder, device Device) error {
 	}
 }
 
-func checkSize(bytes int) error { return runtime.CheckSize(bytes, 1) }
+// checkSize refuses to hold more of a file than the built-in criteria do.
+func checkSize(bytes int) error {
+	if bytes <= workspace.MaxFileSize {
+		return nil
+	}
+	errno := runtime.MakeInt(int(syscall.EFBIG))
+	message := runtime.Str(fmt.Sprintf("File too large to read at once: the limit is %d MiB", workspace.MaxFileSize>>20))
+	return runtime.NewException(runtime.OSError, errno, message).With("errno", errno).With("strerror", message)
+}
 
 // ReadLine is f.readline(limit). A negative limit is none.
 func (f *File) ReadLine(th *runtime.Thread, limit int) (string, error) {

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 
@@ -181,7 +182,7 @@ func fileReadLines(th *thread, self value, args []value) (value, error) {
 			return nil, err
 		}
 		lines, total = append(lines, wrapped), total+f.length(line)
-		if err := checkSize(total + 32*len(lines)); err != nil {
+		if err := cmp.Or(checkSize(total), runtime.CheckSize(len(lines), 32)); err != nil {
 			return nil, err
 		}
 	}

@@ -87,3 +87,6 @@ def unpack(value):
 
 assert raises(ValueError, lambda: unpack((1,))) and raises(ValueError, lambda: unpack("abc"))
 assert raises(TypeError, lambda: unpack(None))
+
+for probed in ["a", b"a", (), [], {}, set(), 1, None]:
+    assert hasattr(probed, "__iter__") == hasattr(probed, "__len__") == (probed not in (1, None)), probed

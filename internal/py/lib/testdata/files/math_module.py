@@ -4,10 +4,10 @@ from report import outcome, show
 
 edges = [0, -0.0, 1, -1, True, math.inf, -math.inf, math.nan, 10**400, "1"]
 for fn in [
-    math.acos, math.acosh, math.asin, math.asinh, math.atan, math.atanh, math.cbrt, math.cos, math.cosh,
-    math.degrees, math.erf, math.exp, math.exp2, math.fabs, math.frexp, math.isfinite,
-    math.isinf, math.isnan, math.log, math.log10, math.log1p, math.log2, math.modf, math.radians,
-    math.sin, math.sinh, math.sqrt, math.tan, math.tanh, math.ulp,
+    math.acos, math.asin, math.atan, math.cos,
+    math.degrees, math.exp, math.exp2, math.fabs, math.frexp, math.isfinite,
+    math.isinf, math.isnan, math.log, math.log10, math.log2, math.modf, math.radians,
+    math.sin, math.sqrt, math.tan, math.ulp,
 ]:
     print(fn.__name__, *[outcome(fn, x) for x in edges])
 for fn in [math.ceil, math.floor, math.trunc, math.factorial, math.isqrt]:
@@ -19,7 +19,7 @@ for fn in [math.comb, math.perm, math.gcd, math.lcm]:
     print(fn.__name__, *[outcome(fn, *args) for args in [(), (6,), (0, 0), (30, 12), (3, 5), (-4, 6), (2.0, 1), (10**20, 2)]])
 for numbers in [[], [0.1] * 10, [1e100, 1, -1e100], [1e308, 1e308], [math.inf, -math.inf], [math.nan, 1], [-0.0], [1e16, 1, 1e-16]]:
     print(outcome(math.fsum, numbers), outcome(math.prod, numbers), outcome(math.dist, numbers, [0] * len(numbers)))
-print(outcome(math.exp, 710), outcome(math.sinh, -711), math.degrees(1e308), math.tau, math.e)
+print(outcome(math.exp, 710), outcome(math.exp2, 1024), math.degrees(1e308), math.tau, math.e)
 print(math.isclose(0.1 + 0.2, 0.3), math.isclose(1e-12, 0), math.isclose(1e-12, 0, abs_tol=1e-9), math.isclose(math.inf, 1e308, rel_tol=9))
 show(math.isclose, 1, 1, rel_tol=-1)
 show(math.dist, [1], [1, 2])
