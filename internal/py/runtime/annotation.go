@@ -166,6 +166,14 @@ func anyClass(th *Thread, caller string, classes Value, test func(*Type) (bool, 
 	if u, ok := classes.(*union); ok {
 		classes = u.members
 	}
+	// The aliases and unions of the typing module stand for classes.
+	if form, ok := classes.(interface{ Classes() (Value, error) }); ok {
+		inner, err := form.Classes()
+		if err != nil {
+			return false, err
+		}
+		classes = Tuple{inner}
+	}
 	members, ok := AsTuple(classes)
 	if !ok {
 		return false, Errorf(TypeError, "%s() arg 2 must be a type, a tuple of types, or a union", caller)

@@ -18,6 +18,9 @@ type Dict struct {
 	// That happens when it does in CPython, since a loop that deletes one key
 	// and adds another can tell.
 	room int
+
+	insertions uint32 // by which an OrderedDict's iterator notices a change
+	ordered    bool
 }
 
 type dictEntry struct {
@@ -98,6 +101,7 @@ func (d *Dict) add(e dictEntry) {
 	d.entries = append(d.entries, e)
 	d.used++
 	d.room--
+	d.insertions++
 	d.link(len(d.entries) - 1)
 }
 

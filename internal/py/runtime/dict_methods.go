@@ -39,7 +39,8 @@ func dictUpdate(th *Thread, self Value, args []Value) (Value, error) {
 }
 
 func dictClear(_ *Thread, self Value, _ []Value) (Value, error) {
-	*dictSelf(self) = Dict{}
+	d := dictSelf(self)
+	*d = Dict{ordered: d.ordered}
 	return nil, nil
 }
 

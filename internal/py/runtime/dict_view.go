@@ -23,6 +23,14 @@ var (
 )
 
 func (d *Dict) iterate(part dictPart, backwards bool) Iterator {
+	it := d.walk(part, backwards)
+	if d.ordered {
+		return d.watchOrder(it)
+	}
+	return it
+}
+
+func (d *Dict) walk(part dictPart, backwards bool) Iterator {
 	class, place, step := &dictIteratorTypes[part], 0, 1
 	if backwards {
 		class, place, step = &dictReverseTypes[part], len(d.entries)-1, -1
@@ -61,7 +69,13 @@ type dictView struct {
 	part  dictPart
 }
 
-func (v *dictView) PyType() *Type                      { return &dictViewTypes[v.part] }
+func (v *dictView) PyType() *Type {
+	if v.owner.ordered {
+		return &orderedViewTypes[v.part]
+	}
+	return &dictViewTypes[v.part]
+}
+
 func (v *dictView) Len() int                           { return v.owner.used }
 func (v *dictView) Truth() Bool                        { return v.owner.used > 0 }
 func (v *dictView) Iter(*Thread) (Iterator, error)     { return v.owner.iterate(v.part, false), nil }
