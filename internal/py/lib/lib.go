@@ -8,24 +8,34 @@ package lib
 import (
 	"slices"
 
+	"github.com/rewardkit/rewardkit/internal/py/lib/collections"
+	"github.com/rewardkit/rewardkit/internal/py/lib/contextlib"
 	"github.com/rewardkit/rewardkit/internal/py/lib/csv"
 	"github.com/rewardkit/rewardkit/internal/py/lib/files"
+	"github.com/rewardkit/rewardkit/internal/py/lib/functools"
 	"github.com/rewardkit/rewardkit/internal/py/lib/json"
 	"github.com/rewardkit/rewardkit/internal/py/lib/math"
 	"github.com/rewardkit/rewardkit/internal/py/lib/pathlib"
 	"github.com/rewardkit/rewardkit/internal/py/lib/re"
+	"github.com/rewardkit/rewardkit/internal/py/lib/typing"
 	"github.com/rewardkit/rewardkit/internal/py/runtime"
 )
 
 // Modules lists the library, sorted by name.
 var Modules = []*runtime.ModuleDef{
 	runtime.Builtins,
+	collections.Module,
+	collections.ABCModule,
+	contextlib.Module,
 	csv.Module,
+	functools.Module,
 	json.Module,
 	json.DecoderModule,
 	math.Module,
 	pathlib.Module,
 	re.Module,
+	typing.FutureModule,
+	typing.Module,
 }
 
 // Lookup returns the module with a full name, such as "os.path", or nil.
@@ -41,7 +51,7 @@ func Lookup(name string) *runtime.ModuleDef {
 // Types returns the library's classes, with those that no module names. The
 // static check takes a method that none of them has to be unsupported.
 func Types() []*runtime.Type {
-	types := slices.Concat(csv.Types, files.Types, pathlib.Types)
+	types := slices.Concat(functools.Types, collections.Types, csv.Types, files.Types, pathlib.Types)
 	for _, def := range Modules {
 		types = append(types, def.Types...)
 	}
