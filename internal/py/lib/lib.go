@@ -13,11 +13,15 @@ import (
 	"github.com/rewardkit/rewardkit/internal/py/lib/csv"
 	"github.com/rewardkit/rewardkit/internal/py/lib/files"
 	"github.com/rewardkit/rewardkit/internal/py/lib/functools"
+	"github.com/rewardkit/rewardkit/internal/py/lib/io"
 	"github.com/rewardkit/rewardkit/internal/py/lib/json"
 	"github.com/rewardkit/rewardkit/internal/py/lib/math"
 	"github.com/rewardkit/rewardkit/internal/py/lib/pathlib"
 	"github.com/rewardkit/rewardkit/internal/py/lib/re"
+	"github.com/rewardkit/rewardkit/internal/py/lib/statistics"
+	"github.com/rewardkit/rewardkit/internal/py/lib/textwrap"
 	"github.com/rewardkit/rewardkit/internal/py/lib/typing"
+	"github.com/rewardkit/rewardkit/internal/py/lib/unicodedata"
 	"github.com/rewardkit/rewardkit/internal/py/runtime"
 )
 
@@ -29,13 +33,17 @@ var Modules = []*runtime.ModuleDef{
 	contextlib.Module,
 	csv.Module,
 	functools.Module,
+	io.Module,
 	json.Module,
 	json.DecoderModule,
 	math.Module,
 	pathlib.Module,
 	re.Module,
+	statistics.Module,
+	textwrap.Module,
 	typing.FutureModule,
 	typing.Module,
+	unicodedata.Module,
 }
 
 // Lookup returns the module with a full name, such as "os.path", or nil.
@@ -51,7 +59,7 @@ func Lookup(name string) *runtime.ModuleDef {
 // Types returns the library's classes, with those that no module names. The
 // static check takes a method that none of them has to be unsupported.
 func Types() []*runtime.Type {
-	types := slices.Concat(functools.Types, collections.Types, csv.Types, files.Types, pathlib.Types)
+	types := slices.Concat(functools.Types, collections.Types, csv.Types, io.Types, files.Types, pathlib.Types)
 	for _, def := range Modules {
 		types = append(types, def.Types...)
 	}
