@@ -34,3 +34,24 @@ func Each(t *testing.T, test func(t *testing.T, python string)) {
 		t.Run("python"+version, func(t *testing.T) { test(t, path) })
 	}
 }
+
+// Reference returns the CPython 3.12 among the same programs, whose answers the
+// embedded interpreter must give. Without one it skips, or fails if $CI is set.
+func Reference(t *testing.T) string {
+	t.Helper()
+	programs := filepath.SplitList(os.Getenv(variable))
+	if len(programs) == 0 {
+		programs = []string{"python3"}
+	}
+	for _, program := range programs {
+		const script = "import sys; assert sys.implementation.cache_tag == 'cpython-312'; print(sys.executable)"
+		if out, err := exec.Command(program, "-I", "-c", script).Output(); err == nil {
+			return strings.TrimSpace(string(out))
+		}
+	}
+	if os.Getenv("CI") != "" {
+		t.Fatalf("no CPython 3.12 in $%s", variable)
+	}
+	t.Skipf("no CPython 3.12 in $%s", variable)
+	return ""
+}

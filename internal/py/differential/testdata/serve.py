@@ -1,0 +1,11 @@
+"""Reads lines of "count path", and prints the outcome of each case of that module."""
+
+import runpy
+import sys
+
+for line in sys.stdin:
+    count, path = line.rstrip("\n").split(" ", 1)
+    module = runpy.run_path(path)
+    for i in range(int(count)):
+        print(module["observe"](module[f"case{i}"]))
+    sys.stdout.flush()
