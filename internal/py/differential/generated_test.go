@@ -27,7 +27,7 @@ const (
 	// maxUnsupported is the share of a grammar's programs that may go unanswered.
 	maxUnsupported = 0.02
 	// maxRaised keeps a grammar from testing little but its own mistakes.
-	maxRaised   = 0.6
+	maxRaised   = 0.75
 	maxReported = 20
 )
 

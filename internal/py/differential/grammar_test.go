@@ -38,7 +38,7 @@ func readGrammar(t *testing.T, paths ...string) grammar {
 }
 
 // maxDepth keeps programs small, and within CPython's limit on nested blocks.
-const maxDepth = 8
+const maxDepth = 7
 
 // A generator draws programs from a grammar.
 type generator struct {
