@@ -94,7 +94,8 @@ func NewCSVReader(dialect CSVDialect, next func() (string, error)) *CSVReader {
 
 // Read returns the next record, which is empty for a blank line, or io.EOF.
 // The next call reuses the slice, though not the strings. Any other error is
-// a CSVError or comes from the source of lines.
+// a CSVError or comes from the source of lines, and comes with the fields that
+// ended before it.
 func (r *CSVReader) Read() ([]string, error) {
 	r.state, r.fields, r.numeric = startRecord, r.fields[:0], r.numeric[:0]
 	r.head, r.field, r.bare = "", r.field[:0], false
@@ -102,33 +103,35 @@ func (r *CSVReader) Read() ([]string, error) {
 		line, err := r.next()
 		if err == io.EOF && (r.head != "" || len(r.field) > 0 || r.state == inQuotedField) {
 			if r.dialect.Strict {
-				return nil, CSVError("unexpected end of data")
+				return r.fields, CSVError("unexpected end of data")
 			}
 			r.endField(startRecord)
 			return r.fields, nil
 		}
 		if err != nil {
-			return nil, err
+			return r.fields, err
 		}
 		r.LineNum++
 		checked := len(r.fields)
-		if err := r.feed(line); err != nil {
-			return nil, err
-		}
+		err = r.feed(line)
 		if r.FieldLimit != nil && r.exceeds(max(*r.FieldLimit, 0), checked) {
-			return nil, CSVError(fmt.Sprintf("field larger than field limit (%d)", *r.FieldLimit))
+			return r.fields, CSVError(fmt.Sprintf("field larger than field limit (%d)", *r.FieldLimit))
 		}
-		if r.state == startRecord {
-			return r.fields, nil
+		if err != nil || r.state == startRecord {
+			return r.fields, err
 		}
 	}
 }
 
 // exceeds reports whether the open field, or one from first on, is too long.
+// It drops the fields from that one on.
 func (r *CSVReader) exceeds(limit, first int) bool {
 	tooLong := func(field string) bool { return len(field) > limit && RuneCount(field) > limit }
-	return slices.ContainsFunc(r.fields[first:], tooLong) || tooLong(r.head) ||
-		len(r.field) > limit && tooLong(string(r.field))
+	if i := slices.IndexFunc(r.fields[first:], tooLong); i >= 0 {
+		r.fields = r.fields[:first+i]
+		return true
+	}
+	return tooLong(r.head) || len(r.field) > limit && tooLong(string(r.field))
 }
 
 // Numeric reports whether Python makes a float of field i of the last record.

@@ -77,10 +77,15 @@ func (r *reader) read(th *thread) (row []value, ok bool, err error) {
 		err = runtime.Errorf(errorType, "%s", string(malformed))
 	}
 	r.row = r.row[:0]
-	for i := 0; i < len(fields) && err == nil; i++ {
-		var cell value = runtime.Str(fields[i])
+	for i, field := range fields {
+		var cell value = runtime.Str(field)
 		if r.parser.Numeric(i) {
-			cell, err = runtime.FloatType.Call(th, []value{cell}, nil)
+			// CPython converts a field as it ends, so this error precedes the parser's.
+			number, err := runtime.FloatType.Call(th, []value{cell}, nil)
+			if err != nil {
+				return nil, false, err
+			}
+			cell = number
 		}
 		r.row = append(r.row, cell)
 	}
