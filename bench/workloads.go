@@ -1,5 +1,7 @@
 package main
 
+import "fmt"
+
 // A workload is a suite in tests/ with a workspace in app/, and the targets that it is held to.
 type workload struct {
 	name   string
@@ -43,5 +45,41 @@ print("reward:", reward)
 		},
 		flags: []string{"--engine", "python"}, python: true,
 		stdout: "reward: 1.0\n", rounds: 51, maxRatio: 2.5,
+	}, {
+		name: "a million rounds of integer and dict work, against Python",
+		files: func() map[string]string {
+			return customCriterion(`def check(workspace):
+    counts = {}
+    for i in range(1_000_000):
+        key = i * 7 % 1000
+        counts[key] = counts.get(key, 0) + i
+    return sum(counts.values()) == 499_999_500_000
+`)
+		},
+		python: true, stdout: "reward: 1.0\n", rounds: 11, maxRatio: 6,
+	}, {
+		name: "a column of 200,000 rows through csv.DictReader, against Python",
+		files: func() map[string]string {
+			files := customCriterion(`import csv
+def check(workspace):
+    with open(workspace / "orders.csv", newline="") as f:
+        return sum(int(row["id"]) for row in csv.DictReader(f)) == 19_999_900_000
+`)
+			table := []byte("id,customer,region,amount,note\n")
+			for i := range 200_000 {
+				table = fmt.Appendf(table, "%d,customer %d,north,%d.50,\"paid, shipped\"\n", i, i%997, i%500)
+			}
+			files["app/orders.csv"] = string(table)
+			return files
+		},
+		python: true, stdout: "reward: 1.0\n", rounds: 11, maxRatio: 1.5,
 	}}
+}
+
+// customCriterion returns a suite and a baseline that both run the function check of source.
+func customCriterion(source string) map[string]string {
+	return map[string]string{
+		"tests/checks.star": source + "criterion(check)\n",
+		"baseline.py":       source + "from pathlib import Path\nprint('reward:', float(check(Path('app'))))\n",
+	}
 }
