@@ -24,6 +24,7 @@ import (
 
 	"github.com/rewardkit/rewardkit/internal/diag"
 	"github.com/rewardkit/rewardkit/internal/proc"
+	"github.com/rewardkit/rewardkit/internal/py/lib/datetime"
 	"github.com/rewardkit/rewardkit/internal/py/lib/files"
 	"github.com/rewardkit/rewardkit/internal/py/lower"
 	"github.com/rewardkit/rewardkit/internal/py/runtime"
@@ -100,6 +101,7 @@ func New(options Options) *Interpreter {
 		shown:   map[string]*source{},
 	}
 	in.host.NewPath = in.newPath
+	in.host.NewTemporal = datetime.FromTemporal
 	in.host.Open = files.BuiltinOpen
 	if in.host.Env == nil {
 		in.host.Env = proc.NewEnv(nil)

@@ -30,6 +30,10 @@ func FromData(th *Thread, v data.Value) (Value, error) {
 		if th.NewPath != nil {
 			return th.NewPath(string(v)), nil
 		}
+	case data.Temporal:
+		if th.NewTemporal != nil {
+			return th.NewTemporal(th, v)
+		}
 	case data.List:
 		items, err := convertAll(th, v, FromData)
 		return NewList(items), err

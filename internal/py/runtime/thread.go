@@ -9,6 +9,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"github.com/rewardkit/rewardkit/internal/proc"
+	"github.com/rewardkit/rewardkit/internal/py/data"
 )
 
 // A Host is what the threads of one interpreter share. Its lock guards every
@@ -24,6 +25,8 @@ type Host struct {
 	CheckRead func(th *Thread, path string) error
 	// NewPath makes a pathlib.Path, for FromData.
 	NewPath func(path string) Value
+	// NewTemporal makes a value of the datetime module, for FromData.
+	NewTemporal func(th *Thread, t data.Temporal) (Value, error)
 	// Open is the built-in open, whose file objects belong to the library.
 	Open Func
 
