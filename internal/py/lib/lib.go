@@ -11,6 +11,7 @@ import (
 	"github.com/rewardkit/rewardkit/internal/py/lib/collections"
 	"github.com/rewardkit/rewardkit/internal/py/lib/contextlib"
 	"github.com/rewardkit/rewardkit/internal/py/lib/csv"
+	"github.com/rewardkit/rewardkit/internal/py/lib/datetime"
 	"github.com/rewardkit/rewardkit/internal/py/lib/files"
 	"github.com/rewardkit/rewardkit/internal/py/lib/functools"
 	"github.com/rewardkit/rewardkit/internal/py/lib/io"
@@ -32,6 +33,7 @@ var Modules = []*runtime.ModuleDef{
 	collections.ABCModule,
 	contextlib.Module,
 	csv.Module,
+	datetime.Module,
 	functools.Module,
 	io.Module,
 	json.Module,
@@ -59,7 +61,7 @@ func Lookup(name string) *runtime.ModuleDef {
 // Types returns the library's classes, with those that no module names. The
 // static check takes a method that none of them has to be unsupported.
 func Types() []*runtime.Type {
-	types := slices.Concat(functools.Types, collections.Types, csv.Types, io.Types, files.Types, pathlib.Types)
+	types := slices.Concat(datetime.Types, functools.Types, collections.Types, csv.Types, io.Types, files.Types, pathlib.Types)
 	for _, def := range Modules {
 		types = append(types, def.Types...)
 	}
