@@ -10,16 +10,20 @@ import (
 
 	"github.com/rewardkit/rewardkit/internal/py/lib/collections"
 	"github.com/rewardkit/rewardkit/internal/py/lib/contextlib"
+	"github.com/rewardkit/rewardkit/internal/py/lib/copying"
 	"github.com/rewardkit/rewardkit/internal/py/lib/csv"
 	"github.com/rewardkit/rewardkit/internal/py/lib/datetime"
 	"github.com/rewardkit/rewardkit/internal/py/lib/files"
 	"github.com/rewardkit/rewardkit/internal/py/lib/functools"
 	"github.com/rewardkit/rewardkit/internal/py/lib/io"
+	"github.com/rewardkit/rewardkit/internal/py/lib/itertools"
 	"github.com/rewardkit/rewardkit/internal/py/lib/json"
 	"github.com/rewardkit/rewardkit/internal/py/lib/math"
+	"github.com/rewardkit/rewardkit/internal/py/lib/operator"
 	"github.com/rewardkit/rewardkit/internal/py/lib/pathlib"
 	"github.com/rewardkit/rewardkit/internal/py/lib/re"
 	"github.com/rewardkit/rewardkit/internal/py/lib/statistics"
+	"github.com/rewardkit/rewardkit/internal/py/lib/stringmod"
 	"github.com/rewardkit/rewardkit/internal/py/lib/textwrap"
 	"github.com/rewardkit/rewardkit/internal/py/lib/typing"
 	"github.com/rewardkit/rewardkit/internal/py/lib/unicodedata"
@@ -32,16 +36,20 @@ var Modules = []*runtime.ModuleDef{
 	collections.Module,
 	collections.ABCModule,
 	contextlib.Module,
+	copying.Module,
 	csv.Module,
 	datetime.Module,
 	functools.Module,
 	io.Module,
+	itertools.Module,
 	json.Module,
 	json.DecoderModule,
 	math.Module,
+	operator.Module,
 	pathlib.Module,
 	re.Module,
 	statistics.Module,
+	stringmod.Module,
 	textwrap.Module,
 	typing.FutureModule,
 	typing.Module,
