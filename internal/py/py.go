@@ -42,8 +42,9 @@ type Options struct {
 	// UndefinedCall, if set, gives advice for a .star file that calls a name that nothing binds.
 	UndefinedCall func(name string) string
 
-	Env    *proc.Env // empty if nil
-	Stderr io.Writer // discarded if nil
+	Env       *proc.Env   // empty if nil
+	Processes *proc.Group // starts the children; if nil, nothing ends those that are left running
+	Stderr    io.Writer   // discarded if nil
 	// CheckRead, if set, is asked before Python code reads the file at an absolute path.
 	CheckRead func(th *runtime.Thread, path string) error
 	// DisplayName, if set, turns the absolute name of a file into the one in
@@ -93,7 +94,7 @@ type Interpreter struct {
 func New(options Options) *Interpreter {
 	in := &Interpreter{
 		options: options,
-		host:    runtime.Host{Env: options.Env, Stderr: options.Stderr, CheckRead: options.CheckRead},
+		host:    runtime.Host{Env: options.Env, Processes: options.Processes, Stderr: options.Stderr, CheckRead: options.CheckRead},
 		modules: map[string]*Module{},
 		loading: map[*runtime.Thread][]*Module{},
 		waiting: map[*runtime.Thread]*Module{},
@@ -105,6 +106,9 @@ func New(options Options) *Interpreter {
 	in.host.Open = files.BuiltinOpen
 	if in.host.Env == nil {
 		in.host.Env = proc.NewEnv(nil)
+	}
+	if in.host.Processes == nil {
+		in.host.Processes = &proc.Group{}
 	}
 	if in.host.Stderr == nil {
 		in.host.Stderr = io.Discard

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rewardkit/rewardkit/engine/criterion"
 	"github.com/rewardkit/rewardkit/engine/internal/registry"
+	"github.com/rewardkit/rewardkit/internal/py/lib/files"
 	"github.com/rewardkit/rewardkit/internal/py/runtime"
 )
 
@@ -90,6 +91,7 @@ func (e *Engine) runElsewhere(th *runtime.Thread, check criterion.Check, workspa
 	ws := e.workspaceOf(th).At(th.Env.Abs(dir))
 	var outcome criterion.Outcome
 	var err error
+	files.CloseAbandoned(th)
 	th.Blocking(func() { outcome, err = check.Run(th.Context, ws) })
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"github.com/rewardkit/rewardkit/engine/criterion"
 	"github.com/rewardkit/rewardkit/engine/internal/registry"
 	"github.com/rewardkit/rewardkit/internal/py/data"
+	"github.com/rewardkit/rewardkit/internal/py/lib/files"
 	"github.com/rewardkit/rewardkit/internal/py/runtime"
 	"github.com/rewardkit/rewardkit/internal/py/syntax"
 )
@@ -148,7 +149,10 @@ func (b *boundCustom) call(th *runtime.Thread, workspace runtime.Value) (runtime
 
 func (b *boundCustom) run(ctx context.Context, ws *criterion.Workspace) (criterion.Outcome, error) {
 	var returned data.Value
+	var warnings []string
+	ctx = runtime.WithWarnings(ctx, &warnings)
 	err := b.engine.interpreter.Do(context.WithValue(ctx, workspaceKey{}, ws), func(th *runtime.Thread) error {
+		defer files.CloseAbandoned(th)
 		result, err := b.call(th, th.NewPath(ws.Dir))
 		if err == nil {
 			returned = describeResult(th, result)
@@ -158,7 +162,9 @@ func (b *boundCustom) run(ctx context.Context, ws *criterion.Workspace) (criteri
 	if err != nil {
 		return criterion.Outcome{}, failureOf(err)
 	}
-	return registry.OutcomeOf(returned)
+	outcome, err := registry.OutcomeOf(returned)
+	outcome.Warnings = append(outcome.Warnings, warnings...)
+	return outcome, err
 }
 
 // describeResult gives what a criterion returned in the form that [registry.OutcomeOf] reads.

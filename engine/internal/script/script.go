@@ -15,6 +15,7 @@ import (
 	"github.com/rewardkit/rewardkit/engine/internal/registry"
 	"github.com/rewardkit/rewardkit/internal/diag"
 	"github.com/rewardkit/rewardkit/internal/py"
+	"github.com/rewardkit/rewardkit/internal/py/lib/files"
 	"github.com/rewardkit/rewardkit/internal/py/runtime"
 )
 
@@ -61,9 +62,20 @@ func (e *Engine) Check(path string) py.Report { return e.interpreter.Check(path)
 
 // Load runs the top level of a check file, unless another has imported it.
 func (e *Engine) Load(ctx context.Context, path string) diag.List {
-	_, err := e.interpreter.RunFile(ctx, path)
+	var warnings []string
+	_, err := e.interpreter.RunFile(runtime.WithWarnings(ctx, &warnings), path)
 	if err == nil {
-		return nil
+		err = e.interpreter.Do(ctx, func(th *runtime.Thread) error {
+			files.CloseAbandoned(th)
+			return nil
+		})
+	}
+	if err == nil {
+		var list diag.List
+		for _, warning := range warnings {
+			list.Warnf(diag.Pos{File: e.Shown(path)}, "%s", warning)
+		}
+		return list
 	}
 	d := diag.Diagnostic{Msg: err.Error()}
 	if stopped, ok := errors.AsType[*py.Error](err); ok {

@@ -17,8 +17,9 @@ import (
 type Host struct {
 	sync.Mutex
 
-	Env    *proc.Env
-	Stderr io.Writer // where print and uncaptured output go
+	Env       *proc.Env
+	Processes *proc.Group // starts every child
+	Stderr    io.Writer   // where print and uncaptured output go
 
 	// CheckRead, if set, is asked before Python code reads the file at an
 	// absolute path. Its error is the read's error.
