@@ -50,6 +50,7 @@ func New(opts Options) *Engine {
 			return "a criterion from another file is called as criteria." + name
 		},
 		Env:         opts.Workspace.Env,
+		Processes:   opts.Workspace.Procs,
 		Stderr:      opts.Stderr,
 		CheckRead:   func(th *runtime.Thread, path string) error { return e.workspaceOf(th).CheckRead(path) },
 		DisplayName: opts.Shown,

@@ -8,6 +8,7 @@ package lib
 import (
 	"slices"
 
+	"github.com/rewardkit/rewardkit/internal/py/lib/base64"
 	"github.com/rewardkit/rewardkit/internal/py/lib/collections"
 	"github.com/rewardkit/rewardkit/internal/py/lib/contextlib"
 	"github.com/rewardkit/rewardkit/internal/py/lib/copying"
@@ -15,6 +16,7 @@ import (
 	"github.com/rewardkit/rewardkit/internal/py/lib/datetime"
 	"github.com/rewardkit/rewardkit/internal/py/lib/files"
 	"github.com/rewardkit/rewardkit/internal/py/lib/functools"
+	"github.com/rewardkit/rewardkit/internal/py/lib/hashlib"
 	"github.com/rewardkit/rewardkit/internal/py/lib/io"
 	"github.com/rewardkit/rewardkit/internal/py/lib/itertools"
 	"github.com/rewardkit/rewardkit/internal/py/lib/json"
@@ -22,9 +24,14 @@ import (
 	"github.com/rewardkit/rewardkit/internal/py/lib/operator"
 	"github.com/rewardkit/rewardkit/internal/py/lib/pathlib"
 	"github.com/rewardkit/rewardkit/internal/py/lib/re"
+	"github.com/rewardkit/rewardkit/internal/py/lib/shlex"
+	"github.com/rewardkit/rewardkit/internal/py/lib/signal"
 	"github.com/rewardkit/rewardkit/internal/py/lib/statistics"
 	"github.com/rewardkit/rewardkit/internal/py/lib/stringmod"
+	"github.com/rewardkit/rewardkit/internal/py/lib/subprocess"
 	"github.com/rewardkit/rewardkit/internal/py/lib/textwrap"
+	"github.com/rewardkit/rewardkit/internal/py/lib/threading"
+	"github.com/rewardkit/rewardkit/internal/py/lib/time"
 	"github.com/rewardkit/rewardkit/internal/py/lib/typing"
 	"github.com/rewardkit/rewardkit/internal/py/lib/unicodedata"
 	"github.com/rewardkit/rewardkit/internal/py/runtime"
@@ -33,6 +40,8 @@ import (
 // Modules lists the library, sorted by name.
 var Modules = []*runtime.ModuleDef{
 	runtime.Builtins,
+	base64.Module,
+	base64.BinasciiModule,
 	collections.Module,
 	collections.ABCModule,
 	contextlib.Module,
@@ -40,6 +49,7 @@ var Modules = []*runtime.ModuleDef{
 	csv.Module,
 	datetime.Module,
 	functools.Module,
+	hashlib.Module,
 	io.Module,
 	itertools.Module,
 	json.Module,
@@ -48,9 +58,14 @@ var Modules = []*runtime.ModuleDef{
 	operator.Module,
 	pathlib.Module,
 	re.Module,
+	shlex.Module,
+	signal.Module,
 	statistics.Module,
 	stringmod.Module,
+	subprocess.Module,
 	textwrap.Module,
+	threading.Module,
+	time.Module,
 	typing.FutureModule,
 	typing.Module,
 	unicodedata.Module,
@@ -69,7 +84,7 @@ func Lookup(name string) *runtime.ModuleDef {
 // Types returns the library's classes, with those that no module names. The
 // static check takes a method that none of them has to be unsupported.
 func Types() []*runtime.Type {
-	types := slices.Concat(datetime.Types, functools.Types, collections.Types, csv.Types, io.Types, files.Types, pathlib.Types)
+	types := slices.Concat(hashlib.Types, threading.Types, datetime.Types, functools.Types, collections.Types, csv.Types, io.Types, files.Types, pathlib.Types)
 	for _, def := range Modules {
 		types = append(types, def.Types...)
 	}

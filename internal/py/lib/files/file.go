@@ -89,7 +89,7 @@ func (f *File) use(th *thread, operation func(Device) error) (err error) {
 	if device := f.device; device == nil {
 		err = os.ErrClosed
 	} else if f.waits {
-		th.Blocking(func() { err = operation(device) })
+		err = waitOn(th, device, operation)
 	} else {
 		err = operation(device)
 	}

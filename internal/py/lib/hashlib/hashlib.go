@@ -75,8 +75,10 @@ type digest struct {
 	state hash.Hash
 }
 
-// HashType is the class of hash objects.
-var HashType = &runtime.Type{
+// Types lists the class of hash objects, for the static check.
+var Types = []*runtime.Type{hashType}
+
+var hashType = &runtime.Type{
 	Name: "HASH", Module: "_hashlib",
 	Methods: []runtime.Builtin{
 		{Name: "copy", Fn: digestCopy},
@@ -95,7 +97,7 @@ var HashType = &runtime.Type{
 	},
 }
 
-func (*digest) PyType() *runtime.Type { return HashType }
+func (*digest) PyType() *runtime.Type { return hashType }
 
 func newDigest(name string, data value) (value, error) {
 	d := &digest{name: name, state: algorithm(name)}
