@@ -68,7 +68,7 @@ func TestChildren(t *testing.T) {
 
 // TestProcess compares what the programs of testdata/process print with what CPython 3.12 does.
 func TestProcess(t *testing.T) {
-	for _, name := range []string{"codecs_and_locks", "subprocess_use"} {
+	for _, name := range []string{"clocks", "codecs_and_locks", "subprocess_use"} {
 		program := "testdata/process/" + name + ".py"
 		want, err := os.ReadFile(program + ".out")
 		if err != nil {

@@ -109,3 +109,16 @@ func (m member) Str(*thread) (string, error)  { return m.String(), nil }
 func (m member) Format(th *thread, spec string) (string, error) {
 	return runtime.Format(th, m.Int(), spec)
 }
+
+func (m member) UnaryOp(th *thread, op runtime.Op) (value, error) {
+	return runtime.Unary(th, op, m.Int())
+}
+
+func (m member) BinaryOp(th *thread, op runtime.Op, other value, reflected bool) (value, error) {
+	if reflected {
+		return runtime.Binary(th, op, other, m.Int())
+	}
+	return runtime.Binary(th, op, m.Int(), other)
+}
+
+func (m member) PyHash(th *thread) (int64, error) { return runtime.Hash(th, m.Int()) }

@@ -20,18 +20,25 @@ type (
 var Module = &runtime.ModuleDef{
 	Name: "time",
 	Funcs: []runtime.Builtin{
+		{Name: "asctime", Sig: "t=?, /", Fn: asctime},
+		{Name: "ctime", Sig: "seconds=None, /", Fn: ctime},
+		{Name: "gmtime", Sig: "seconds=None, /", Fn: gmtime},
+		{Name: "localtime", Sig: "seconds=None, /", Fn: localtime},
+		{Name: "mktime", Sig: "t, /", Fn: mktime},
 		{Name: "monotonic", Fn: monotonic},
 		{Name: "monotonic_ns", Fn: monotonicNS},
 		{Name: "perf_counter", Fn: monotonic},
 		{Name: "perf_counter_ns", Fn: monotonicNS},
 		{Name: "sleep", Sig: "seconds, /", Fn: sleep},
+		{Name: "strftime", Sig: "format, t=?, /", Fn: strftime},
+		{Name: "strptime", Sig: "string, format=?, /", Fn: strptime},
 		{Name: "time", Fn: func(*thread, value, []value) (value, error) { return runtime.Float(time.Now().UnixNano()) / 1e9, nil }},
 		{Name: "time_ns", Fn: func(*thread, value, []value) (value, error) { return runtime.MakeInt64(time.Now().UnixNano()), nil }},
 	},
+	Types: []*runtime.Type{structTimeType},
 	Missing: "CLOCK_BOOTTIME CLOCK_MONOTONIC CLOCK_MONOTONIC_RAW CLOCK_PROCESS_CPUTIME_ID CLOCK_REALTIME CLOCK_TAI " +
 		"CLOCK_THREAD_CPUTIME_ID altzone clock_getres clock_gettime clock_gettime_ns clock_settime clock_settime_ns " +
 		"daylight get_clock_info process_time process_time_ns pthread_getcpuclockid thread_time thread_time_ns " +
-		"asctime ctime gmtime localtime mktime strftime strptime struct_time " +
 		"timezone tzname tzset",
 }
 
