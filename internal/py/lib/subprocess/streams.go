@@ -43,7 +43,7 @@ func (w *wiring) end(th *thread, p *popen, fd int, target value) (*os.File, erro
 			return nil, err
 		}
 	} else if !runtime.IsNone(target) {
-		return w.endOfFile(th, target)
+		return w.endOfFile(th, p, fd, target)
 	}
 	switch {
 	case number == toPipe:
@@ -60,7 +60,7 @@ func (w *wiring) end(th *thread, p *popen, fd int, target value) (*os.File, erro
 	return nil, runtime.Unsupported("the descriptor %d as a stream of a child", number)
 }
 
-func (w *wiring) endOfFile(th *thread, target value) (*os.File, error) {
+func (w *wiring) endOfFile(th *thread, p *popen, fd int, target value) (*os.File, error) {
 	if file, ok := target.(interface{ Device() files.Device }); ok {
 		switch device := file.Device().(type) {
 		case nil:
@@ -69,10 +69,14 @@ func (w *wiring) endOfFile(th *thread, target value) (*os.File, error) {
 			return device, nil
 		}
 	}
-	if _, err := runtime.GetAttr(th, target, "write"); err != nil {
-		return nil, runtime.Errorf(runtime.AttributeError, "'%s' object has no attribute 'fileno'", runtime.TypeName(target))
+	number, err := runtime.CallMethod(th, target, "fileno", nil, nil)
+	if err == nil {
+		number, err = runtime.ToInt(number)
 	}
-	return nil, runtime.Unsupported("a %s as a stream of a child", runtime.TypeName(target))
+	if err != nil {
+		return nil, err
+	}
+	return w.end(th, p, fd, number)
 }
 
 // pipe gives p its end of a new pipe, and returns the child's.
