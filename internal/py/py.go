@@ -26,6 +26,7 @@ import (
 	"github.com/rewardkit/rewardkit/internal/proc"
 	"github.com/rewardkit/rewardkit/internal/py/lib/datetime"
 	"github.com/rewardkit/rewardkit/internal/py/lib/files"
+	"github.com/rewardkit/rewardkit/internal/py/lib/system"
 	"github.com/rewardkit/rewardkit/internal/py/lower"
 	"github.com/rewardkit/rewardkit/internal/py/runtime"
 )
@@ -114,6 +115,13 @@ func New(options Options) *Interpreter {
 		in.host.Stderr = io.Discard
 	}
 	return in
+}
+
+// Close closes the files that Python code has left open, and removes its temporary ones.
+func (in *Interpreter) Close() {
+	in.host.Lock()
+	defer in.host.Unlock()
+	system.Exit(runtime.NewThread(context.Background(), &in.host))
 }
 
 // Do calls f on a new thread that holds the lock and stops when ctx does. An

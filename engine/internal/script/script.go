@@ -58,6 +58,9 @@ func New(opts Options) *Engine {
 	return e
 }
 
+// Close releases what check files have left open, and removes their temporary files.
+func (e *Engine) Close() { e.interpreter.Close() }
+
 // Check reads a file and the helpers that it imports, and runs nothing.
 func (e *Engine) Check(path string) py.Report { return e.interpreter.Check(path) }
 

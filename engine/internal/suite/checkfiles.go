@@ -34,6 +34,7 @@ func (l *loader) runCheckFiles(ctx context.Context, root *folder) {
 		Registry: criteria, Workspace: l.Workspace, Stderr: l.Stderr, Shown: l.shown,
 		RunsElsewhere: func(path string) bool { return l.plan.python != nil && isPython(path) && slices.Contains(files, path) },
 	})
+	l.plan.embedded = embedded
 
 	python, ok := l.chooseEngine(embedded, files)
 	if ok && python != "" {

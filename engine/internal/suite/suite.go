@@ -14,6 +14,7 @@ import (
 
 	"github.com/rewardkit/rewardkit/engine/internal/cpython"
 	"github.com/rewardkit/rewardkit/engine/internal/registry"
+	"github.com/rewardkit/rewardkit/engine/internal/script"
 	"github.com/rewardkit/rewardkit/internal/diag"
 	"github.com/rewardkit/rewardkit/internal/workspace"
 	"github.com/rewardkit/rewardkit/judge"
@@ -50,6 +51,7 @@ type Plan struct {
 	NeedsPython diag.List
 
 	criteria *registry.Registry
+	embedded *script.Engine
 	python   *cpython.Engine // nil when every file runs embedded
 }
 
@@ -62,8 +64,11 @@ func (p *Plan) Warnings() diag.List {
 	return warnings
 }
 
-// Close ends the Python child, if there is one.
+// Close ends the Python child, if there is one, and cleans up after the check files.
 func (p *Plan) Close() {
+	if p.embedded != nil {
+		p.embedded.Close()
+	}
 	if p.python != nil {
 		p.python.Close()
 	}

@@ -29,6 +29,7 @@ import (
 	"github.com/rewardkit/rewardkit/internal/py/lib/statistics"
 	"github.com/rewardkit/rewardkit/internal/py/lib/stringmod"
 	"github.com/rewardkit/rewardkit/internal/py/lib/subprocess"
+	"github.com/rewardkit/rewardkit/internal/py/lib/system"
 	"github.com/rewardkit/rewardkit/internal/py/lib/textwrap"
 	"github.com/rewardkit/rewardkit/internal/py/lib/threading"
 	"github.com/rewardkit/rewardkit/internal/py/lib/time"
@@ -48,7 +49,10 @@ var Modules = []*runtime.ModuleDef{
 	copying.Module,
 	csv.Module,
 	datetime.Module,
+	system.Errno,
+	system.Fnmatch,
 	functools.Module,
+	system.Glob,
 	hashlib.Module,
 	io.Module,
 	itertools.Module,
@@ -56,13 +60,19 @@ var Modules = []*runtime.ModuleDef{
 	json.DecoderModule,
 	math.Module,
 	operator.Module,
+	system.OS,
+	system.Path,
 	pathlib.Module,
 	re.Module,
 	shlex.Module,
+	system.Shutil,
 	signal.Module,
+	system.Stat,
 	statistics.Module,
 	stringmod.Module,
 	subprocess.Module,
+	system.Sys,
+	system.Tempfile,
 	textwrap.Module,
 	threading.Module,
 	time.Module,
@@ -84,7 +94,7 @@ func Lookup(name string) *runtime.ModuleDef {
 // Types returns the library's classes, with those that no module names. The
 // static check takes a method that none of them has to be unsupported.
 func Types() []*runtime.Type {
-	types := slices.Concat(hashlib.Types, threading.Types, datetime.Types, functools.Types, collections.Types, csv.Types, io.Types, files.Types, pathlib.Types)
+	types := slices.Concat(hashlib.Types, threading.Types, datetime.Types, functools.Types, collections.Types, csv.Types, io.Types, files.Types, pathlib.Types, system.Types)
 	for _, def := range Modules {
 		types = append(types, def.Types...)
 	}

@@ -11,6 +11,8 @@ type ModuleDef struct {
 	// Missing has the public names that CPython's module has and we lack, with
 	// spaces between them.
 	Missing string
+	// Settable has, in the same form, the Attrs that may be assigned to.
+	Settable string
 }
 
 // Func returns a function of the module, or nil.
@@ -115,7 +117,11 @@ func (m *Module) member(th *Thread, name string) (Value, error) {
 	return nil, nil
 }
 
-// SetAttr refuses: the module's functions, being Go, would not see the change.
-func (m *Module) SetAttr(_ *Thread, name string, _ Value) error {
+// SetAttr refuses most changes: the module's functions, being Go, would not see them.
+func (m *Module) SetAttr(_ *Thread, name string, value Value) error {
+	if old := m.values[name]; value != nil && (hasWord(m.Def.Settable, name) || old != nil && Is(old, value)) {
+		m.values[name] = value
+		return nil
+	}
 	return Unsupported("changing %s.%s", m.Def.Name, name)
 }

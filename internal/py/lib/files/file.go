@@ -37,6 +37,8 @@ type File struct {
 	ahead   string
 	hasCR   bool // whether ahead may have a CR
 	scratch []byte
+
+	afterClose func() // may be nil
 }
 
 // A textLayer is what a text file has beyond a binary one.
@@ -414,5 +416,8 @@ func (f *File) Close(th *runtime.Thread) error {
 		delete(runtime.State[openFiles](th).handles, handle)
 	}
 	f.device, f.ahead, f.scratch = nil, "", nil
+	if f.afterClose != nil {
+		defer f.afterClose()
+	}
 	return osError(device.Close())
 }

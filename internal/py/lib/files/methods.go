@@ -18,6 +18,7 @@ var (
 		Name: "IOBase", Module: "io",
 		Methods: []runtime.Builtin{
 			{Name: "close", Fn: fileClose},
+			{Name: "fileno", Fn: fileNumber},
 			{Name: "flush", Fn: fileFlush},
 			{Name: "read", Sig: "size=-1, /", Fn: fileRead},
 			{Name: "readable", Fn: fileReadable},
@@ -36,7 +37,7 @@ var (
 			{Name: "mode", Get: func(_ *thread, f value) (value, error) { return runtime.Str(fileOf(f).mode), nil }},
 			{Name: "name", Get: func(_ *thread, f value) (value, error) { return fileOf(f).name, nil }},
 		},
-		Missing: "fileno isatty",
+		Missing: "delete file isatty",
 	}
 	TextIOWrapper = &runtime.Type{
 		Name: "TextIOWrapper", Module: "_io", Bases: []*runtime.Type{IOBase},

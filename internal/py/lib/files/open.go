@@ -38,6 +38,9 @@ func BuiltinOpen(th *runtime.Thread, _ runtime.Value, args []runtime.Value) (run
 
 // Open is Python's open.
 func Open(th *runtime.Thread, file runtime.Value, options Options) (*File, error) {
+	if _, isDescriptor := file.(runtime.Int); isDescriptor {
+		return OpenDescriptor(th, file, options, true)
+	}
 	name, err := NameOf(th, file)
 	if err != nil {
 		return nil, err
@@ -69,7 +72,7 @@ func OpenOS(th *runtime.Thread, name Name, flags int, perm uint32) (*os.File, er
 			fd, err = syscall.Open(name.Sys, flags|syscall.O_CLOEXEC, perm)
 		}
 	}
-	if info, _ := os.Stat(name.Sys); info != nil && info.Mode().Type() == fs.ModeNamedPipe {
+	if info, _ := os.Stat(name.Sys); info != nil && info.Mode().Type() == fs.ModeNamedPipe && flags&syscall.O_NONBLOCK == 0 {
 		th.Blocking(open) // It waits for the other end.
 	} else {
 		flags |= syscall.O_NONBLOCK // A FIFO that has just taken the name must not hang the run.

@@ -93,6 +93,9 @@ func copyContent(th *thread, from, to files.Name) error {
 		return from.Err(unix.EISDIR)
 	}
 	target, err := files.OpenOS(th, to, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
+	if runtime.Raised(err, runtime.IsADirectoryError) && kindOf(th, files.Decode(to.Sys), true) == 0 {
+		return runtime.Errorf(runtime.FileNotFoundError, "Directory does not exist: %s", to.Shown)
+	}
 	if err != nil {
 		return err
 	}
