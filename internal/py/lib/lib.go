@@ -14,6 +14,7 @@ import (
 	"github.com/rewardkit/rewardkit/internal/py/lib/copying"
 	"github.com/rewardkit/rewardkit/internal/py/lib/csv"
 	"github.com/rewardkit/rewardkit/internal/py/lib/datetime"
+	"github.com/rewardkit/rewardkit/internal/py/lib/etree"
 	"github.com/rewardkit/rewardkit/internal/py/lib/files"
 	"github.com/rewardkit/rewardkit/internal/py/lib/functools"
 	"github.com/rewardkit/rewardkit/internal/py/lib/hashlib"
@@ -79,6 +80,9 @@ var Modules = []*runtime.ModuleDef{
 	typing.FutureModule,
 	typing.Module,
 	unicodedata.Module,
+	etree.XMLModule,
+	etree.PackageModule,
+	etree.Module,
 }
 
 // Lookup returns the module with a full name, such as "os.path", or nil.
