@@ -6,7 +6,9 @@ import (
 	"time"
 
 	"github.com/rewardkit/rewardkit/engine/criterion"
+	"github.com/rewardkit/rewardkit/engine/internal/registry"
 	"github.com/rewardkit/rewardkit/engine/internal/suite"
+	"github.com/rewardkit/rewardkit/internal/isolate"
 	"github.com/rewardkit/rewardkit/scoring"
 )
 
@@ -94,7 +96,11 @@ func (e *evaluation) outcomeOf(ctx context.Context, check suite.Check) (outcome 
 			err = fmt.Errorf("internal error: %v", r)
 		}
 	}()
-	if ctx.Err() == nil {
+	switch {
+	case ctx.Err() != nil:
+	case check.Isolated:
+		outcome, err = runIsolated(ctx, check, e.workspace)
+	default:
 		outcome, err = check.Run(ctx, e.workspace)
 	}
 	// Whatever a criterion makes of being interrupted, it is no verdict on the submission.
@@ -102,6 +108,19 @@ func (e *evaluation) outcomeOf(ctx context.Context, check suite.Check) (outcome 
 		return criterion.Outcome{}, context.Cause(ctx)
 	}
 	return outcome, err
+}
+
+func runIsolated(ctx context.Context, check suite.Check, ws *criterion.Workspace) (outcome criterion.Outcome, err error) {
+	view, discard, err := isolate.New(ctx, ws)
+	if err != nil {
+		return outcome, &registry.Failure{Msg: err.Error(), CannotRun: true}
+	}
+	defer func() {
+		if err := discard(); err != nil {
+			outcome.Warnings = append(outcome.Warnings, err.Error())
+		}
+	}()
+	return check.Run(ctx, view)
 }
 
 // spelled makes a float be written as Python writes it.

@@ -184,9 +184,6 @@ func (l *loader) checkNode(entries []*registry.Entry) *scoring.Node {
 			Description: entry.Description,
 			Source:      l.source(entry.Pos),
 		}
-		if entry.Isolated {
-			l.diagnostics.Errorf(entry.Pos, "isolated=True is not supported yet")
-		}
 		l.plan.Checks = append(l.plan.Checks, Check{entry, node, &node.Criteria[i]})
 	}
 	return node

@@ -1,0 +1,105 @@
+// Package isolate gives a private, writable view of a workspace that is thrown
+// away afterwards.
+//
+// The view is an overlay mount where the process may make one, which costs
+// nothing however large the workspace. Elsewhere it is a copy. Either way
+// nothing is installed, and no mount or folder stays behind.
+package isolate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/rewardkit/rewardkit/internal/proc"
+	"github.com/rewardkit/rewardkit/internal/workspace"
+)
+
+// New returns a view of ws. discard kills the commands that were started in
+// the view, and removes it. The view of a missing workspace is missing too.
+func New(ctx context.Context, ws *workspace.Workspace) (view *workspace.Workspace, discard func() error, err error) {
+	source, err := filepath.EvalSymlinks(ws.Dir)
+	missing := errors.Is(err, fs.ErrNotExist)
+	if err != nil && !missing {
+		return nil, nil, fmt.Errorf("cannot isolate the workspace: %w", err)
+	}
+	scratch, err := scratchFolder(ws.Env, source)
+	if err != nil {
+		return nil, nil, fmt.Errorf("cannot isolate the workspace: %w", err)
+	}
+
+	// The view keeps the workspace's name, which build tools may take for the project's.
+	dir := filepath.Join(scratch, "view", filepath.Base(ws.Dir))
+	view = ws.View(dir)
+	view.Procs, view.Cache = &proc.Group{}, nil
+	unmount := func() error { return nil }
+	discard = func() error {
+		view.Procs.Close()
+		if err := unmount(); err != nil {
+			return fmt.Errorf("cannot unmount the private view at %s: %w", dir, err)
+		}
+		return removeAll(scratch)
+	}
+	if missing {
+		return view, discard, nil
+	}
+
+	plan, err := survey(ctx, source, ws.Dir)
+	if err == nil {
+		err = os.MkdirAll(dir, 0o700)
+	}
+	if err == nil {
+		if undo := mountOverlay(ws.Env, source, scratch, dir); undo != nil {
+			unmount = undo
+		} else {
+			err = plan.copyTo(ctx, dir)
+		}
+	}
+	if err == nil {
+		err = plan.redirectLinks(dir)
+	}
+	if err != nil {
+		return nil, nil, errors.Join(fmt.Errorf("cannot isolate the workspace: %w", err), discard())
+	}
+	return view, discard, nil
+}
+
+// scratchFolder makes a temporary folder that does not lie in source.
+func scratchFolder(env *proc.Env, source string) (string, error) {
+	err := errors.New("every temporary folder lies in the workspace")
+	for _, parent := range []string{env.Abs(cmp.Or(env.Get("TMPDIR"), "/tmp")), "/tmp", "/var/tmp", "/dev/shm"} {
+		parent, linkErr := filepath.EvalSymlinks(parent)
+		if _, inside := under(parent, source); linkErr != nil || inside {
+			continue
+		}
+		var dir string
+		if dir, err = os.MkdirTemp(parent, "rewardkit-view-"); err == nil {
+			return dir, nil
+		}
+	}
+	return "", err
+}
+
+// under returns path relative to dir, and whether it is dir or lies in it.
+func under(path, dir string) (string, bool) {
+	rel, err := filepath.Rel(dir, path)
+	return rel, dir != "" && err == nil && filepath.IsLocal(rel)
+}
+
+// removeAll also removes folders that were made read-only, as Go's module cache does.
+func removeAll(dir string) error {
+	if os.RemoveAll(dir) == nil {
+		return nil
+	}
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, _ error) error {
+		if entry != nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700) // The second attempt reports what is left.
+		}
+		return nil
+	})
+	return os.RemoveAll(dir)
+}
