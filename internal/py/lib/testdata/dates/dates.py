@@ -1,3 +1,4 @@
+# ruff: noqa: DTZ901
 from datetime import UTC, date, datetime, time, timedelta, timezone
 
 
