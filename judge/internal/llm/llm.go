@@ -36,9 +36,13 @@ type Request struct {
 	Stop    <-chan struct{} // once closed, no attempt starts; may be nil
 }
 
-// A Part is a piece of the user's message.
+// A Part is a piece of the user's message: text, or else an image or a sound
+// within the model's [Limits].
 type Part struct {
 	Text string
+
+	MediaType string // such as image/png or audio/wav; empty for text
+	Data      []byte
 }
 
 // A Format is a way to ask for a reply in JSON.
@@ -60,6 +64,7 @@ type Reply struct {
 	Unfinished string
 
 	Usage    Usage
+	CostUSD  *float64 // the provider's own figure; nil if it gives none, and then see [Model.Price]
 	Warnings []string
 }
 
