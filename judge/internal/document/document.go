@@ -31,7 +31,11 @@ type kind struct {
 	convert         converter
 }
 
-var kinds = []kind{}
+var kinds = []kind{
+	{".epub", "EPUB", convertEPUB},
+	{".htm", "HTML", convertHTML},
+	{".html", "HTML", convertHTML},
+}
 
 func kindOf(name string) (kind, bool) {
 	extension := strings.ToLower(path.Ext(name))
