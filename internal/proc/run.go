@@ -26,6 +26,9 @@ type Command struct {
 	// background process still holds it.
 	Linger time.Duration
 
+	// Sweep kills what the program leaves in the background as soon as it exits.
+	Sweep bool
+
 	// SkipStdout and SkipStderr keep only the Tail of that stream.
 	SkipStdout, SkipStderr bool
 }
@@ -85,6 +88,9 @@ func (g *Group) Run(ctx context.Context, c Command) (Result, error) {
 			result.Signal = status.Signal()
 		}
 		stdout.await(ctx, c.Linger)
+		if c.Sweep {
+			p.Kill()
+		}
 	case <-timeout:
 		result.TimedOut = true
 		p.Kill()

@@ -12,8 +12,11 @@
 package agent
 
 import (
+	"context"
 	"encoding/json"
-	"errors"
+	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/rewardkit/rewardkit/internal/proc"
@@ -59,7 +62,109 @@ type Reply struct {
 	Warnings []string
 }
 
-// Names lists the agents.
-func Names() []string { return []string{"claude-code", "codex", "fx"} }
+// A cli is what we know of one maker's program.
+type cli struct {
+	name, program string
+	npmPackage    string   // empty when there is none
+	tested        string   // the version to install when none is asked for
+	efforts       []string // the levels that it takes, lowest first
+	hidden        []string // see [Agent.Hidden]
+	noSSE         bool     // it lacks that MCP transport
+	noToolList    bool     // it cannot keep an MCP server to some of its tools
+	driver        driver
+}
 
-var errNotYet = errors.New("agent judges are not supported yet")
+// A driver speaks to one CLI.
+type driver interface {
+	// authorize leaves in env the one credential that the CLI is to use.
+	authorize(env *proc.Env) error
+
+	// ask runs the CLI and reads its reply.
+	ask(ctx context.Context, s *session) (Reply, error)
+}
+
+var clis = []cli{{
+	name: "claude-code", program: "claude", driver: claude{},
+	npmPackage: "@anthropic-ai/claude-code", tested: "2.1.328",
+	efforts: []string{"low", "medium", "high", "xhigh", "max"},
+}, {
+	name: "codex", program: "codex", driver: codex{},
+	npmPackage: "@openai/codex", tested: "0.169.0",
+	efforts: []string{"none", "minimal", "low", "medium", "high", "xhigh", "max"},
+	noSSE:   true,
+}, {
+	name: "fx", program: "fx", driver: fx{},
+	efforts: []string{"none", "minimal", "low", "medium", "high", "xhigh", "max"},
+	hidden: []string{
+		"skills", ".agents/skills", ".claude/skills", ".claw/skills", ".codex/skills", ".fx/skills", ".opencode/skills",
+		".fx.json", // It can cut the judge's steps and what its tools return.
+	},
+	noToolList: true,
+}}
+
+// Names lists the agents.
+func Names() []string {
+	names := make([]string, len(clis))
+	for i, c := range clis {
+		names[i] = c.name
+	}
+	return names
+}
+
+// An Agent is a CLI with its settings. It is safe for concurrent use.
+type Agent struct {
+	cli
+	model, version, effort string
+
+	servers  []server
+	env      *proc.Env // a copy of the run's
+	secrets  []string
+	warnings []string
+
+	locating chan struct{} // a lock that a waiter can give up on, for the fields below
+	path     string
+	pathErr  error
+}
+
+// Open checks a configuration and its credentials. It starts no program.
+func Open(config Config) (*Agent, error) {
+	i := slices.IndexFunc(clis, func(c cli) bool { return c.name == config.Name })
+	if i < 0 {
+		return nil, fmt.Errorf("unknown agent %q; want one of %s", config.Name, strings.Join(Names(), ", "))
+	}
+	a := &Agent{
+		cli: clis[i], model: config.Model, version: strings.TrimPrefix(config.Version, "v"), effort: config.Effort,
+		env: copyEnv(config.Env), locating: make(chan struct{}, 1),
+	}
+	if config.Version != "" && !isVersion(a.version) {
+		return nil, fmt.Errorf("version is %q; want an exact version of %s, such as 1.2.3", config.Version, a.name)
+	}
+	if a.effort != "" && !slices.Contains(a.efforts, a.effort) {
+		a.effort = a.efforts[0]
+		a.warnings = append(a.warnings, fmt.Sprintf("%s has no reasoning effort %q, so it is %q", a.name, config.Effort, a.effort))
+	}
+	for _, declared := range config.MCPServers {
+		if err := a.addServer(declared); err != nil {
+			return nil, fmt.Errorf("MCP server %q: %w", declared.Name, err)
+		}
+	}
+	a.secrets = findSecrets(a.env, a.servers)
+	if _, err := a.env.LookPath(a.program); err != nil && a.npmPackage == "" {
+		return nil, a.cannotInstall()
+	}
+	if err := a.driver.authorize(a.env); err != nil {
+		return nil, err
+	}
+	return a, nil
+}
+
+// Hidden lists the paths that the CLI would load instructions from, relative to
+// the folder it runs in and to each one above. If there are any, it must run
+// in a private view without them.
+func (a *Agent) Hidden() []string { return slices.Clone(a.hidden) }
+
+func copyEnv(env *proc.Env) *proc.Env {
+	copied := proc.NewEnv(env.List())
+	copied.SetDir(env.Dir())
+	return copied
+}

@@ -1,21 +1,186 @@
 package agent
 
-import "context"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
 
-// An Agent is a CLI with its settings. It is safe for concurrent use.
-type Agent struct{}
+	"github.com/rewardkit/rewardkit/internal/isolate"
+	"github.com/rewardkit/rewardkit/internal/proc"
+)
 
-// Open checks a configuration. It starts no program.
-func Open(Config) (*Agent, error) { return nil, errNotYet }
+// A session is one run of a CLI, with a home folder of its own.
+type session struct {
+	*Agent
+	Request
+	home       string
+	vars       *proc.Env
+	executable string
+	log        strings.Builder
+}
 
 // Ask runs the CLI once. An error is a failure that another run would repeat,
 // such as a refused key, or else [ErrTimeout] or the cause of ctx.
-func (a *Agent) Ask(context.Context, Request) (Reply, error) { return Reply{}, errNotYet }
+func (a *Agent) Ask(ctx context.Context, req Request) (Reply, error) {
+	if info, err := os.Stat(req.Dir); err != nil || !info.IsDir() {
+		return Reply{}, fmt.Errorf("%s cannot start in %s, which is not a folder", a.name, req.Dir)
+	}
+	home, discard, err := isolate.Scratch(a.env, req.Dir)
+	if err != nil {
+		return Reply{}, fmt.Errorf("cannot make a home folder for %s: %w", a.name, err)
+	}
+	s := &session{Agent: a, Request: req, home: home, vars: rehome(a.env, home)}
+	s.vars.Set("PWD", req.Dir)
 
-// Hidden lists the paths that the CLI would load instructions from, relative to
-// the folder it runs in and to each one above. If there are any, it must run
-// in a private view without them.
-func (a *Agent) Hidden() []string { return nil }
+	var reply Reply
+	if s.executable, err = s.locate(ctx); err == nil {
+		reply, err = a.driver.ask(ctx, s)
+	}
+	if err != nil || reply.Unfinished != "" {
+		reply.Text = ""
+	}
+	reply.Unfinished, reply.Log = a.Redact(reply.Unfinished), s.log.String()
+	reply.Warnings = append(reply.Warnings, a.warnings...)
+	if err := discard(); err != nil {
+		reply.Warnings = append(reply.Warnings, fmt.Sprintf("cannot remove the home folder of %s: %v", a.name, err))
+	}
+	if err != nil && a.Redact(err.Error()) != err.Error() {
+		err = errors.New(a.Redact(err.Error()))
+	}
+	return reply, err
+}
 
-// Redact removes credentials from text. Only [Reply.Text] has not been through it.
-func (a *Agent) Redact(text string) string { return text }
+// homeBound lists what tools keep in the home folder, and the variable that
+// tells them where else to look.
+var homeBound = []struct{ variable, path string }{
+	{"ASDF_DATA_DIR", ".asdf"},
+	{"AWS_CONFIG_FILE", ".aws/config"},
+	{"AWS_SHARED_CREDENTIALS_FILE", ".aws/credentials"},
+	{"CARGO_HOME", ".cargo"},
+	{"GOOGLE_APPLICATION_CREDENTIALS", ".config/gcloud/application_default_credentials.json"},
+	{"GOPATH", "go"},
+	{"GRADLE_USER_HOME", ".gradle"},
+	{"NPM_CONFIG_CACHE", ".npm"},
+	{"PYENV_ROOT", ".pyenv"},
+	{"PYTHONUSERBASE", ".local"},
+	{"RUSTUP_HOME", ".rustup"},
+	{"VOLTA_HOME", ".volta"},
+	{"XDG_CACHE_HOME", ".cache"},
+	{"XDG_DATA_HOME", ".local/share"},
+}
+
+// rehome returns env with another home folder. Toolchains stay where they are,
+// or the judge would blame the submission for a build that cannot find them.
+func rehome(env *proc.Env, home string) *proc.Env {
+	moved := copyEnv(env)
+	for _, tool := range homeBound {
+		path := filepath.Join(env.Get("HOME"), tool.path)
+		if _, err := os.Stat(path); err == nil && filepath.IsAbs(path) && env.Get(tool.variable) == "" {
+			moved.Set(tool.variable, path)
+		}
+	}
+	moved.Set("HOME", home)
+	moved.Set("CLAUDE_CONFIG_DIR", filepath.Join(home, ".claude"))
+	moved.Set("CODEX_HOME", filepath.Join(home, ".codex"))
+	moved.Unset("XDG_CONFIG_HOME")
+	return moved
+}
+
+// write puts a file in the session's home folder, and returns its path.
+func (s *session) write(name string, content []byte) (string, error) {
+	path := filepath.Join(s.home, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return "", err
+	}
+	return path, os.WriteFile(path, content, 0o600)
+}
+
+// run runs the CLI on a prompt and logs what it prints. After a timeout, the
+// result holds the output so far.
+func (s *session) run(ctx context.Context, prompt string, args []string) (proc.Result, error) {
+	result, err := s.Procs.Run(ctx, proc.Command{
+		Path: s.executable, Args: args, Dir: s.Dir, Env: s.vars.List(), Stdin: prompt, Timeout: s.Timeout, Sweep: true,
+	})
+	s.record(result)
+	switch {
+	case ctx.Err() != nil:
+		return result, context.Cause(ctx)
+	case err != nil:
+		return result, fmt.Errorf("cannot start %s: %w", s.name, err)
+	case result.TimedOut:
+		return result, fmt.Errorf("%w after %v", ErrTimeout, s.Timeout)
+	}
+	return result, nil
+}
+
+// crash says why a run is no answer whatever it printed, or is empty.
+func (s *session) crash(result proc.Result) string {
+	switch {
+	case result.Signal != 0:
+		return fmt.Sprintf("%s was ended by a signal (%v)%s", s.name, result.Signal, s.lastWords(result))
+	case result.ExitCode != 0:
+		return fmt.Sprintf("%s exited with status %d%s", s.name, result.ExitCode, s.lastWords(result))
+	case result.Stdout.Truncated:
+		return fmt.Sprintf("%s printed more than %d MiB", s.name, proc.MaxOutput>>20)
+	}
+	return ""
+}
+
+// silence describes a run that exited well, but without its closing report.
+func (s *session) silence(result proc.Result) string {
+	return s.name + " ended without a result" + s.lastWords(result)
+}
+
+// lastWords quotes the end of stderr, after a colon.
+func (a *Agent) lastWords(result proc.Result) string {
+	const limit = 1000
+	// Redacting comes first, since a cut could leave half of a key.
+	text := strings.TrimSpace(a.Redact(result.Stderr.Text))
+	if len(text) > limit {
+		text = "…" + strings.ToValidUTF8(text[len(text)-limit:], "")
+	}
+	if text == "" {
+		return ""
+	}
+	return ": " + text
+}
+
+// fail ends a run that reported a failure, with the provider's HTTP status if
+// that is known. What another run would repeat is an error.
+func (s *session) fail(reply Reply, status int, message string) (Reply, error) {
+	failure := s.name + " failed"
+	if status != 0 {
+		failure += fmt.Sprintf(" with HTTP status %d", status)
+	}
+	if message != "" {
+		failure += ": " + message
+	}
+	if isRefusal(status, message) {
+		return reply, errors.New(failure)
+	}
+	reply.Unfinished = failure
+	return reply, nil
+}
+
+// isRefusal reports whether a provider refused the key or the model. Not every
+// CLI passes the status on as a number.
+func isRefusal(status int, message string) bool {
+	switch status {
+	case http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden, http.StatusNotFound:
+		return true
+	}
+	message = strings.ToLower(message)
+	for _, sign := range []string{
+		"status 401", "status 402", "status 403", "status 404", "http 401", "http 403", "unauthorized",
+		"invalid api key", "invalid_api_key", "incorrect api key", "authentication", "not logged in", "model_not_found",
+	} {
+		if strings.Contains(message, sign) {
+			return true
+		}
+	}
+	return false
+}
