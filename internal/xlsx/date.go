@@ -38,18 +38,41 @@ func (b *Workbook) loadFormats(ctx context.Context) error {
 	if err := b.decode(ctx, part, &styles); err != nil {
 		return err
 	}
+	codes := map[int]string{}
+	for _, custom := range styles.Custom {
+		codes[custom.ID] = custom.Code
+	}
+	byID := formatsByID(codes)
+	for _, style := range styles.Cells {
+		b.formats = append(b.formats, byID[style.ID])
+	}
+	return nil
+}
+
+// formatsByID classifies the built-in number formats and a workbook's own codes.
+func formatsByID(codes map[int]string) map[int]format {
 	byID := map[int]format{45: dateFormat, 46: durationFormat, 47: dateFormat}
 	for id := 14; id <= 22; id++ {
 		byID[id] = dateFormat
 	}
 	classify := newClassifier()
-	for _, custom := range styles.Custom {
-		byID[custom.ID] = classify(custom.Code)
+	for id, code := range codes {
+		byID[id] = classify(code)
 	}
-	for _, style := range styles.Cells {
-		b.formats = append(b.formats, byID[style.ID])
+	return byID
+}
+
+// Numbers returns a function that gives the value of a number under the format
+// of that ID, for the older XLS format, which tells dates in the same way.
+// The codes are the workbook's own number formats.
+func Numbers(codes map[int]string, from1904 bool) func(x float64, formatID int) data.Value {
+	byID := formatsByID(codes)
+	return func(x float64, formatID int) data.Value {
+		if f := byID[formatID]; f != plainFormat && !math.IsNaN(x) {
+			return fromSerial(x, f, from1904)
+		}
+		return x
 	}
-	return nil
 }
 
 // newClassifier returns a function that tells what a format code shows. Only

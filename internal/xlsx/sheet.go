@@ -44,6 +44,10 @@ type Cell struct {
 	Ref     Ref
 	Value   data.Value // nil, a bool, a number, a string or a data.Temporal
 	Formula bool       // Value is what the formula gave when the file was saved
+
+	// Pending is set for a formula that was saved without its value. It is "="
+	// and the formula, or "=" alone if the cell shares that of another.
+	Pending string
 }
 
 // Cells calls visit for each cell that a sheet stores, in the file's order,
@@ -115,7 +119,7 @@ type storedCell struct {
 	Type    string    `xml:"t,attr"`
 	Style   int       `xml:"s,attr"`
 	Value   string    `xml:"v"`
-	Formula *struct{} `xml:"f"`
+	Formula *string   `xml:"f"`
 	Inline  *richText `xml:"is"`
 }
 
@@ -133,6 +137,9 @@ func (b *Workbook) readCell(e *element, next Ref) (Cell, error) {
 	if err == nil {
 		cell.Formula = stored.Formula != nil
 		cell.Value, err = b.value(stored)
+		if cell.Formula && cell.Value == nil && stored.Type != "str" {
+			cell.Pending = "=" + *stored.Formula
+		}
 	}
 	return cell, err
 }

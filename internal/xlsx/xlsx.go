@@ -53,6 +53,9 @@ func Open(ctx context.Context, r io.ReaderAt, size int64) (*Workbook, error) {
 	return b, nil
 }
 
+// Part returns the name in the archive of a sheet, or "" if it holds only a chart.
+func (b *Workbook) Part(sheet int) string { return b.sheetParts[sheet] }
+
 func notAnArchive(r io.ReaderAt, err error) error {
 	start := make([]byte, 4)
 	n, _ := r.ReadAt(start, 0)

@@ -32,6 +32,9 @@ type kind struct {
 }
 
 var kinds = []kind{
+	{".docx", "DOCX", convertDOCX},
+	{".pptx", "PPTX", convertPPTX},
+	{".xlsx", "XLSX", convertXLSX},
 	{".epub", "EPUB", convertEPUB},
 	{".htm", "HTML", convertHTML},
 	{".html", "HTML", convertHTML},
