@@ -2,7 +2,7 @@
 // and normal forms come from x/text, and the rest from generated tables.
 package unicodedata
 
-//go:generate sh -c "python3.12 gen_tables.py > tables.go"
+//go:generate sh -c "python3.12 gen_database.py > tables.go"
 
 import (
 	"fmt"
