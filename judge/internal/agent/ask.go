@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -130,9 +131,14 @@ func (s *session) crash(result proc.Result) string {
 	return ""
 }
 
-// silence describes a run that exited well, but without its closing report.
-func (s *session) silence(result proc.Result) string {
-	return s.name + " ended without a result" + s.lastWords(result)
+// noResult ends a run that printed no closing report.
+func (s *session) noResult(reply Reply, result proc.Result) (Reply, error) {
+	failure := cmp.Or(s.crash(result), s.name+" ended without a result"+s.lastWords(result))
+	if isRefusal(0, failure) {
+		return reply, errors.New(failure)
+	}
+	reply.Unfinished = failure
+	return reply, nil
 }
 
 // lastWords quotes the end of stderr, after a colon.

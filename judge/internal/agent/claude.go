@@ -133,7 +133,7 @@ func (c claude) read(s *session, result proc.Result) (Reply, error) {
 		}
 	}
 	if end == nil {
-		return Reply{Unfinished: cmp.Or(s.crash(result), s.silence(result))}, nil
+		return s.noResult(Reply{}, result)
 	}
 	reply := Reply{Text: end.Result, Usage: end.usage(), CostUSD: end.Cost}
 	if len(end.Structured) > 0 && string(end.Structured) != "null" {

@@ -174,8 +174,9 @@ func (codex) read(s *session, result proc.Result) (Reply, error) {
 	if trouble != "" {
 		return s.fail(reply, 0, trouble)
 	}
-	if reply.Unfinished = s.crash(result); reply.Unfinished == "" && !completed {
-		reply.Unfinished = s.silence(result)
+	if !completed {
+		return s.noResult(reply, result)
 	}
+	reply.Unfinished = s.crash(result)
 	return reply, nil
 }

@@ -72,7 +72,7 @@ func (fx) read(s *session, result proc.Result, reply Reply) (Reply, error) {
 	printed := lines(result.Stdout.Text)
 	switch {
 	case len(printed) == 0 || json.Unmarshal(printed[len(printed)-1], &end) != nil:
-		reply.Unfinished = cmp.Or(s.crash(result), s.silence(result))
+		return s.noResult(reply, result)
 	case end.Error != "":
 		return s.fail(reply, 0, end.Error)
 	case end.ExitCode != nil && *end.ExitCode != 0:
