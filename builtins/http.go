@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/rewardkit/rewardkit/internal/proc"
+	"github.com/rewardkit/rewardkit/internal/tlsroots"
 	"github.com/rewardkit/rewardkit/internal/workspace"
 )
 
@@ -81,11 +82,7 @@ func get(ctx context.Context, c *call, judge func(address string, response *http
 
 func newClient(env *proc.Env) *http.Client {
 	return &http.Client{
-		Transport: &http.Transport{
-			Proxy:              func(r *http.Request) (*url.URL, error) { return env.Proxy(r.URL) },
-			DisableKeepAlives:  true,
-			DisableCompression: true,
-		},
+		Transport: tlsroots.NewTransport(env, &http.Transport{DisableKeepAlives: true, DisableCompression: true}),
 		CheckRedirect: func(_ *http.Request, earlier []*http.Request) error {
 			if len(earlier) > maxRedirects {
 				return errors.New("it redirects more than 10 times")
