@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -20,6 +19,11 @@ func (m *Model) Ask(ctx context.Context, client *http.Client, req Request) (Repl
 	timed, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 
+	if err := m.traits.limits.admit(req.User); err != nil {
+		return Reply{}, fmt.Errorf("%s %w", m.id, err)
+	}
+	// Several providers refuse an empty text.
+	req.User = slices.DeleteFunc(slices.Clone(req.User), func(p Part) bool { return p.Text == "" && p.MediaType == "" })
 	req.Effort = m.traits.fit(req.Effort)
 	var (
 		warnings []string
@@ -43,6 +47,8 @@ func (m *Model) Ask(ctx context.Context, client *http.Client, req Request) (Repl
 			return Reply{}, gaveUp(earlier, attempt, req.Timeout)
 		case timed.Err() != nil:
 			return Reply{}, fmt.Errorf("%w: no reply in %v", ErrTimeout, req.Timeout)
+		case failed.tooLong:
+			return Reply{}, fmt.Errorf("%w (%w)", ErrTooLong, failed)
 		case !failed.transient:
 			withdrawn := m.withdraw(&req, failed)
 			if withdrawn == "" {
@@ -79,18 +85,20 @@ func (m *Model) withdraw(req *Request, f *failure) string {
 	if f.status != http.StatusBadRequest && f.status != http.StatusUnprocessableEntity {
 		return ""
 	}
-	mentions := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(strings.ToLower(f.message), word) })
-	}
-	noSchemas := m.traits.unsureOfSchema && mentions("schema", "response_format", "output_config", "output format", "structured output")
-	tooComplex := mentions("schema is too complex", "grammar is too large") // A large batch can meet this on any model.
+	mentions := func(words ...string) bool { return containsAny(f.message, words...) }
+	noSchemas := m.traits.unsureOfSchema && mentions("schema", "response_format", "response format", "output_config", "outputconfig",
+		"textformat", "text.format", "output format", "structured output", "structured_output", "json mode")
+	tooComplex := mentions("schema is too complex", "grammar is too large", "too many states") // A large batch can meet this on any model.
 	switch {
-	case m.traits.unsureOfEffort && req.Effort != "" && mentions("effort", "thinking"):
+	case m.traits.unsureOfEffort && req.Effort != "" && mentions("effort", "think", "reasoning"):
 		req.Effort = ""
 		return "a reasoning effort"
 	case req.Format == FormatSchema && (noSchemas || tooComplex):
 		req.Format = FormatNone
 		return "a schema"
+	case m.traits.unsureOfEffort && req.Effort != "" && mentions("output_config", "outputconfig"): // It holds both.
+		req.Effort = ""
+		return "a reasoning effort"
 	}
 	return ""
 }

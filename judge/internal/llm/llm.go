@@ -3,7 +3,8 @@
 // [Open] turns a model string such as "openai/gpt-5" into a [Model], through a
 // table of routes. A route says where a provider is and which variables hold
 // its credentials, and names a wire: the protocol that it speaks. A new provider
-// is a row in routes.go, and a new protocol a file like chat.go.
+// is a row in routes.go, and a new protocol a file like chat.go. What a model
+// takes, such as its levels of effort and its [Limits], is read from its id.
 //
 // [Model.Ask] repeats a request until the provider answers it. Whether the
 // answer is any good is the caller's to decide; the package knows nothing of rubrics.
@@ -12,6 +13,7 @@ package llm
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"time"
 )
 
@@ -19,6 +21,9 @@ var (
 	// ErrTimeout is a request that got no response in time. A provider that
 	// responds with errors until the time is up is not one.
 	ErrTimeout = errors.New("the judge timed out")
+
+	// ErrTooLong is a request that the provider finds larger than the model takes.
+	ErrTooLong = errors.New("the request is too large for the model; show the judge fewer or smaller files")
 
 	// ErrStopped is a request that [Request.Stop] kept from being sent, or sent again.
 	ErrStopped = errors.New("not judged, because of an earlier error")
@@ -66,6 +71,15 @@ type Reply struct {
 	Usage    Usage
 	CostUSD  *float64 // the provider's own figure; nil if it gives none, and then see [Model.Price]
 	Warnings []string
+}
+
+// unfinished words [Reply.Unfinished]. Each wire knows only its normal way to
+// stop, since providers add others without notice.
+func unfinished(field, reason, detail string) string {
+	if detail != "" {
+		detail = ": " + detail
+	}
+	return fmt.Sprintf("the model did not finish (%s is %q%s)", field, reason, detail)
 }
 
 // Usage counts tokens. Input includes the cached ones, and Output those spent on reasoning.

@@ -2,43 +2,31 @@ package llm
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
-
-	"github.com/rewardkit/rewardkit/internal/proc"
 )
 
 // messagesWire is Anthropic's Messages API.
-type messagesWire struct{}
-
-// An object is a JSON object under construction.
-type object = map[string]any
-
-func (messagesWire) prepare(m *Model, env *proc.Env) {
-	const path = "/v1/messages"
-	if !strings.HasSuffix(m.url.Path, path) && !strings.EqualFold(lookup(env, "LITELLM_ANTHROPIC_DISABLE_URL_SUFFIX"), "true") {
-		m.url.Path += path
-	}
-	m.header.Set("anthropic-version", "2023-06-01")
-
-	// A subscription token is a bearer token, whichever variable holds it.
-	const subscription = "sk-ant-oat"
-	if key := m.header.Get("x-api-key"); strings.HasPrefix(key, subscription) {
-		m.header.Del("x-api-key")
-		m.header.Set("Authorization", "Bearer "+key)
-	}
-	if strings.HasPrefix(m.header.Get("Authorization"), "Bearer "+subscription) {
-		m.header.Set("anthropic-beta", "oauth-2025-04-20")
-		m.header.Set("anthropic-dangerous-direct-browser-access", "true")
-	}
+type messagesWire struct {
+	vertex bool // as Vertex AI serves it, with the model in the URL
 }
 
-func (messagesWire) traits(id string) traits { return claudeTraits(id) }
+func (messagesWire) path(string) string { return "/v1/messages" }
 
-func (messagesWire) encode(m *Model, req Request) any {
+func (w messagesWire) traits(id string) traits {
+	t := claudeTraits(id)
+	t.unsureOfSchema = t.unsureOfSchema || w.vertex // A project's policy can turn schemas off.
+	return t
+}
+
+func (w messagesWire) encode(m *Model, req Request) any {
 	var content []object
 	for _, part := range req.User {
-		content = append(content, object{"type": "text", "text": part.Text})
+		if part.isImage() {
+			source := object{"type": "base64", "media_type": part.MediaType, "data": part.Data}
+			content = append(content, object{"type": "image", "source": source})
+		} else {
+			content = append(content, object{"type": "text", "text": part.Text})
+		}
 	}
 	body := object{
 		"model":      m.id,
@@ -46,14 +34,17 @@ func (messagesWire) encode(m *Model, req Request) any {
 		"system":     req.System,
 		"messages":   []object{{"role": "user", "content": content}},
 	}
+	if w.vertex {
+		delete(body, "model")
+		body["anthropic_version"] = "vertex-2023-10-16"
+	}
 	output := object{}
-	switch {
-	case req.Effort == "" || req.Effort == "none":
-	case m.traits.budget:
-		body["thinking"] = object{"type": "enabled", "budget_tokens": thinkingBudget(req.Effort)}
-	default:
-		body["thinking"] = object{"type": "adaptive"}
-		output["effort"] = req.Effort
+	thinking, effort := claudeThinking(m.traits, req.Effort)
+	if thinking != nil {
+		body["thinking"] = thinking
+	}
+	if effort != "" {
+		output["effort"] = effort
 	}
 	// The protocol has no counterpart of FormatObject, so the prompt alone asks for it.
 	if req.Format == FormatSchema {
@@ -65,19 +56,15 @@ func (messagesWire) encode(m *Model, req Request) any {
 	return body
 }
 
-// thinkingBudget agrees with LiteLLM up to high, and goes on doubling.
-func thinkingBudget(effort string) int {
-	switch effort {
-	case "low":
-		return 1024
-	case "medium":
-		return 2048
-	case "high":
-		return 4096
-	case "xhigh":
-		return 8192
+// claudeThinking returns the thinking setting and the named effort that ask Claude for a level. Either may be empty.
+func claudeThinking(t traits, level string) (thinking object, effort string) {
+	switch {
+	case level == "" || level == "none":
+		return nil, ""
+	case t.budget:
+		return object{"type": "enabled", "budget_tokens": thinkingBudget(level)}, ""
 	}
-	return 16384
+	return object{"type": "adaptive"}, level
 }
 
 func (messagesWire) decode(body []byte) (Reply, error) {
@@ -85,8 +72,9 @@ func (messagesWire) decode(body []byte) (Reply, error) {
 		Content []struct {
 			Type, Text string
 		}
-		StopReason string `json:"stop_reason"`
-		Usage      struct {
+		StopReason  string                    `json:"stop_reason"`
+		StopDetails struct{ Category string } `json:"stop_details"`
+		Usage       struct {
 			Input      int64 `json:"input_tokens"`
 			Output     int64 `json:"output_tokens"`
 			CacheRead  int64 `json:"cache_read_input_tokens"`
@@ -114,7 +102,7 @@ func (messagesWire) decode(body []byte) (Reply, error) {
 		Reasoning:  used.Details.Thinking,
 	}}
 	if message.StopReason != "end_turn" {
-		reply.Unfinished = fmt.Sprintf("the model did not finish (stop_reason is %q)", message.StopReason)
+		reply.Unfinished = unfinished("stop_reason", message.StopReason, message.StopDetails.Category)
 	}
 	return reply, nil
 }

@@ -1,12 +1,7 @@
 package llm
 
 import (
-	"fmt"
-	"net/http"
-	"net/url"
-	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/rewardkit/rewardkit/internal/proc"
 )
@@ -16,10 +11,21 @@ type route struct {
 	name     string
 	bare     []string // starts of the model ids that need no route in front
 	wire     wire
-	base     string       // the default base URL
+	base     string       // the default base URL, if it has a fixed one
 	baseVars []string     // by priority
 	keys     []credential // by priority
+	usualKey string       // the variable to ask for, if it is not the first
+	keyless  bool         // even the default server needs no key
 	headers  []headerVar
+	context  int  // the input tokens of a model that we do not know, if not defaultContext
+	listed   bool // it is the maker of its models, and charges their list prices
+
+	// choose stands in for wire, where the id decides on it or has to be respelt.
+	choose func(id string) (string, wire)
+
+	// finish completes the URL, which starts as the base, and the credentials.
+	// Without it the wire's path is appended.
+	finish func(m *Model, env *proc.Env) error
 }
 
 // A credential is a variable that holds a key, and how the key is sent.
@@ -45,31 +51,145 @@ var routes = []route{{
 		{variable: "CLAUDE_CODE_OAUTH_TOKEN", forcedBy: "REWARDKIT_FORCE_SUBSCRIPTION"},
 		{variable: "ANTHROPIC_AUTH_TOKEN"},
 	},
+	listed: true,
+	finish: finishAnthropic,
+}, {
+	name:     "azure",
+	wire:     chatWire{},
+	baseVars: []string{"AZURE_API_BASE"},
+	keys: []credential{
+		{variable: "AZURE_OPENAI_API_KEY", header: "api-key"},
+		{variable: "AZURE_API_KEY", header: "api-key"},
+		{variable: "AZURE_AD_TOKEN"},
+	},
+	finish: finishAzure,
+}, {
+	name:     "bedrock",
+	baseVars: []string{"AWS_BEDROCK_RUNTIME_ENDPOINT"},
+	keys:     []credential{{variable: "AWS_BEARER_TOKEN_BEDROCK"}},
+	context:  openContext,
+	choose:   chooseBedrock,
+	finish:   finishBedrock,
+}, {
+	name:     "deepseek",
+	wire:     chatWire{deepSeekDialect},
+	base:     "https://api.deepseek.com/beta",
+	baseVars: []string{"DEEPSEEK_API_BASE"},
+	keys:     []credential{{variable: "DEEPSEEK_API_KEY"}},
+	context:  openContext,
+}, {
+	name:     "fireworks_ai",
+	base:     "https://api.fireworks.ai/inference/v1",
+	baseVars: []string{"FIREWORKS_API_BASE"},
+	keys: []credential{
+		{variable: "FIREWORKS_API_KEY"},
+		{variable: "FIREWORKS_AI_API_KEY"},
+		{variable: "FIREWORKSAI_API_KEY"},
+		{variable: "FIREWORKS_AI_TOKEN"},
+	},
+	context: openContext,
+	choose:  chooseFireworks,
+}, {
+	name:     "gemini",
+	wire:     geminiWire{},
+	base:     "https://generativelanguage.googleapis.com/v1beta",
+	baseVars: []string{"GEMINI_API_BASE"},
+	keys: []credential{
+		{variable: "GOOGLE_API_KEY", header: "x-goog-api-key"},
+		{variable: "GEMINI_API_KEY", header: "x-goog-api-key"},
+		{variable: "PALM_API_KEY", header: "x-goog-api-key"},
+	},
+	usualKey: "GEMINI_API_KEY or GOOGLE_API_KEY",
+	listed:   true,
+}, {
+	name:     "groq",
+	wire:     chatWire{},
+	base:     "https://api.groq.com/openai/v1",
+	baseVars: []string{"GROQ_API_BASE"},
+	keys:     []credential{{variable: "GROQ_API_KEY"}},
+	context:  openContext,
+}, {
+	name:     "hosted_vllm",
+	wire:     chatWire{},
+	baseVars: []string{"HOSTED_VLLM_API_BASE"},
+	keys:     []credential{{variable: "HOSTED_VLLM_API_KEY"}},
+	context:  openContext,
+}, {
+	name:     "litellm_proxy",
+	wire:     chatWire{},
+	baseVars: []string{"LITELLM_PROXY_API_BASE"},
+	keys:     []credential{{variable: "LITELLM_PROXY_API_KEY"}},
+}, {
+	name:     "mistral",
+	wire:     chatWire{mistralDialect},
+	base:     "https://api.mistral.ai/v1",
+	baseVars: []string{"MISTRAL_AZURE_API_BASE"},
+	keys:     []credential{{variable: "MISTRAL_AZURE_API_KEY"}, {variable: "MISTRAL_API_KEY"}},
+	usualKey: "MISTRAL_API_KEY",
+	context:  openContext,
+	finish:   finishMistral,
+}, {
+	name:     "ollama",
+	wire:     ollamaWire{},
+	base:     "http://localhost:11434",
+	baseVars: []string{"OLLAMA_API_BASE"},
+	keys:     []credential{{variable: "OLLAMA_API_KEY"}},
+	keyless:  true,
+	context:  openContext,
+}, {
+	name:     "ollama_chat",
+	wire:     ollamaWire{chat: true},
+	base:     "http://localhost:11434",
+	baseVars: []string{"OLLAMA_API_BASE"},
+	keys:     []credential{{variable: "OLLAMA_API_KEY"}},
+	keyless:  true,
+	context:  openContext,
 }, {
 	name:     "openai",
-	bare:     []string{"gpt-", "chatgpt-", "o1", "o3", "o4"},
-	wire:     chatWire{},
 	base:     "https://api.openai.com/v1",
 	baseVars: []string{"OPENAI_BASE_URL", "OPENAI_API_BASE"},
 	keys:     []credential{{variable: "OPENAI_API_KEY"}},
+	bare:     []string{"gpt-", "chatgpt-", "codex-mini", "o1", "o3", "o4"},
 	headers:  []headerVar{{"OpenAI-Organization", "OPENAI_ORGANIZATION"}},
+	listed:   true,
+	choose:   chooseOpenAI,
+}, {
+	name:     "openrouter",
+	wire:     chatWire{},
+	base:     "https://openrouter.ai/api/v1",
+	baseVars: []string{"OPENROUTER_API_BASE"},
+	keys:     []credential{{variable: "OPENROUTER_API_KEY"}, {variable: "OR_API_KEY"}},
+}, {
+	name:     "together_ai",
+	wire:     chatWire{},
+	base:     "https://api.together.xyz/v1",
+	baseVars: []string{"TOGETHER_AI_API_BASE"},
+	keys: []credential{
+		{variable: "TOGETHER_API_KEY"},
+		{variable: "TOGETHER_AI_API_KEY"},
+		{variable: "TOGETHERAI_API_KEY"},
+		{variable: "TOGETHER_AI_TOKEN"},
+	},
+	context: openContext,
+}, {
+	name:     "vercel_ai_gateway",
+	wire:     chatWire{},
+	base:     "https://ai-gateway.vercel.sh/v1",
+	baseVars: []string{"VERCEL_AI_GATEWAY_API_BASE"},
+	keys:     []credential{{variable: "VERCEL_AI_GATEWAY_API_KEY"}, {variable: "VERCEL_OIDC_TOKEN"}},
+}, {
+	name:     "vertex_ai",
+	baseVars: []string{"VERTEXAI_API_BASE"},
+	bare:     []string{"gemini-"},
+	choose:   chooseVertex,
+	finish:   finishVertex,
+}, {
+	name:     "xai",
+	wire:     chatWire{},
+	base:     "https://api.x.ai/v1",
+	baseVars: []string{"XAI_API_BASE"},
+	keys:     []credential{{variable: "XAI_API_KEY"}},
 }}
-
-// A wire is a protocol: the form of a request and of its reply.
-type wire interface {
-	// prepare completes the model's URL, which starts as the base, and its headers.
-	prepare(m *Model, env *proc.Env)
-
-	// traits tells what a model takes over this protocol.
-	traits(id string) traits
-
-	// encode returns the request's body, to be marshalled. The effort is one
-	// that the model takes, or empty.
-	encode(m *Model, req Request) any
-
-	// decode reads the body of a successful response.
-	decode(body []byte) (Reply, error)
-}
 
 // Routes lists the names of the providers.
 func Routes() []string {
@@ -93,98 +213,4 @@ func Split(model string) (routeName, id string) {
 		}
 	}
 	return "", model
-}
-
-// A Model is a model at a provider, with the credentials to call it. It is safe for concurrent use.
-type Model struct {
-	id      string
-	traits  traits
-	wire    wire
-	url     *url.URL
-	header  http.Header
-	secrets secrets
-}
-
-// Open resolves a model string against the run's variables. It makes no request.
-func Open(model string, env *proc.Env) (*Model, error) {
-	routeName, id := Split(model)
-	index := slices.IndexFunc(routes, func(r route) bool { return r.name == routeName })
-	if index < 0 {
-		return nil, fmt.Errorf("unknown judge %q; want provider/model, with one of the providers %s", model, strings.Join(Routes(), ", "))
-	}
-	if id == "" {
-		return nil, fmt.Errorf("the judge %q names no model", model)
-	}
-	r := routes[index]
-	m := &Model{id: id, traits: r.wire.traits(id), wire: r.wire, header: http.Header{}}
-	m.header.Set("Content-Type", "application/json")
-	m.header.Set("User-Agent", "rewardkit")
-
-	baseVar, err := m.locate(r, env)
-	if err != nil {
-		return nil, err
-	}
-	authorized, err := m.authorize(r, env)
-	if err != nil {
-		return nil, err
-	}
-	// A server of the user's own may need no key.
-	if !authorized && baseVar == "" {
-		return nil, fmt.Errorf("the judge %q needs a key: set %s", model, r.keys[0].variable)
-	}
-	for _, h := range r.headers {
-		if value := lookup(env, h.variable); value != "" {
-			m.header.Set(h.header, value)
-		}
-	}
-	m.secrets = findSecrets(env, m.url)
-	r.wire.prepare(m, env)
-	return m, nil
-}
-
-// locate sets the base URL, and returns the variable that gave it, if any.
-func (m *Model) locate(r route, env *proc.Env) (variable string, err error) {
-	base := r.base
-	if i := slices.IndexFunc(r.baseVars, func(name string) bool { return lookup(env, name) != "" }); i >= 0 {
-		variable = r.baseVars[i]
-		base = lookup(env, variable)
-	}
-	m.url, err = url.Parse(base)
-	if err != nil || m.url.Host == "" || m.url.Scheme != "http" && m.url.Scheme != "https" {
-		// Neither the value nor the parser's error is shown: a URL may hold a password.
-		return "", fmt.Errorf("%s is not an http:// or https:// URL", variable)
-	}
-	m.url.Path = strings.TrimRight(m.url.Path, "/")
-	return variable, nil
-}
-
-// authorize adds the route's foremost key, and reports whether there is one.
-func (m *Model) authorize(r route, env *proc.Env) (bool, error) {
-	isSet := func(c credential) bool { return lookup(env, c.variable) != "" }
-	i := slices.IndexFunc(r.keys, func(c credential) bool { return isSet(c) && lookup(env, c.forcedBy) == "1" })
-	if i < 0 {
-		i = slices.IndexFunc(r.keys, isSet)
-	}
-	if i < 0 {
-		return false, nil
-	}
-	c := r.keys[i]
-	switch key := lookup(env, c.variable); {
-	case strings.ContainsFunc(key, unicode.IsControl):
-		return false, fmt.Errorf("%s holds a line break or another control character", c.variable)
-	case c.header == "":
-		m.header.Set("Authorization", "Bearer "+key)
-	default:
-		m.header.Set(c.header, key)
-	}
-	return true, nil
-}
-
-// lookup drops the white space that a variable read from a file often ends in.
-func lookup(env *proc.Env, variable string) string {
-	return strings.TrimSpace(env.Get(variable))
-}
-
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }

@@ -33,15 +33,23 @@ func findSecrets(env *proc.Env, base *url.URL) secrets {
 	for _, values := range base.Query() {
 		found = append(found, values...)
 	}
-	found = slices.DeleteFunc(found, func(secret string) bool { return len(secret) < minSecret })
-	slices.SortFunc(found, func(a, b string) int { return len(b) - len(a) })
-	return found
+	return found.tidy()
+}
+
+func (s secrets) tidy() secrets {
+	s = slices.DeleteFunc(s, func(secret string) bool { return len(secret) < minSecret })
+	slices.SortFunc(s, func(a, b string) int { return len(b) - len(a) })
+	return s
 }
 
 // Redact removes credentials from text. The errors of [Model.Ask] have been
 // through it. A [Reply] has not, so that it is read as it was sent.
 func (m *Model) Redact(text string) string {
-	for _, secret := range m.secrets {
+	all := m.secrets
+	if m.signer != nil {
+		all = slices.Concat(all, m.signer.Secrets()).tidy()
+	}
+	for _, secret := range all {
 		text = strings.ReplaceAll(text, secret, "[redacted]")
 	}
 	return text

@@ -15,14 +15,16 @@ func Efforts() []string {
 type traits struct {
 	efforts   []string // from least to most; nil when it takes no effort
 	budget    bool     // it takes effort as a number of thinking tokens
+	limits    Limits   // InputTokens is 0 when the id does not tell
 	maxTokens int      // for a protocol that needs a cap on the reply
 
 	// These are sent on trial, and withdrawn if the provider refuses them.
 	unsureOfEffort, unsureOfSchema bool
 }
 
+// unknownTraits offers the levels that most models with levels have.
 func unknownTraits() traits {
-	return traits{efforts: Efforts(), maxTokens: 8192, unsureOfEffort: true, unsureOfSchema: true}
+	return traits{efforts: []string{"none", "low", "medium", "high"}, limits: commonLimits(), unsureOfEffort: true, unsureOfSchema: true}
 }
 
 // fit returns the least level that the model takes from effort up, or else its highest.
@@ -37,13 +39,37 @@ func (t traits) fit(effort string) string {
 	return fitted
 }
 
+// thinkingBudget agrees with LiteLLM up to high, and goes on doubling.
+func thinkingBudget(effort string) int {
+	switch effort {
+	case "none":
+		return 0
+	case "low":
+		return 1024
+	case "medium":
+		return 2048
+	case "high":
+		return 4096
+	case "xhigh":
+		return 8192
+	}
+	return 16384
+}
+
 func claudeTraits(id string) traits {
+	t := claudeReasoning(id)
+	t.limits = claudeLimits(id)
+	return t
+}
+
+func claudeReasoning(id string) traits {
 	_, rest, isClaude := strings.Cut(id, "claude")
 	v := version(rest)
 	switch {
 	case !isClaude || v == 0:
 		t := unknownTraits()
 		t.efforts = []string{"none", "low", "medium", "high", "xhigh", "max"}
+		t.maxTokens = 8192
 		return t
 	case v < 305:
 		return traits{maxTokens: 4096, unsureOfSchema: true}
@@ -61,17 +87,37 @@ func claudeTraits(id string) traits {
 }
 
 func openAITraits(id string) traits {
+	t := openAIReasoning(id)
+	t.limits = openAILimits(id)
+	return t
+}
+
+func openAIReasoning(id string) traits {
 	switch {
-	case hasAnyPrefix(id, "gpt-3", "gpt-4", "chatgpt-", "o1-mini", "o1-preview"):
+	case hasAnyPrefix(id, "gpt-3", "gpt-4", "gpt-audio", "chatgpt-", "o1-mini", "o1-preview"):
 		return traits{unsureOfSchema: true}
-	case hasAnyPrefix(id, "o1", "o3", "o4"):
+	case hasAnyPrefix(id, "o1", "o3", "o4", "codex-mini"):
 		return traits{efforts: []string{"low", "medium", "high"}}
+	case strings.HasPrefix(id, "gpt-oss"):
+		t := unknownTraits()
+		t.efforts = []string{"low", "medium", "high"}
+		return t
 	case !hasAnyPrefix(id, "gpt-5", "gpt-6"):
-		return unknownTraits()
+		t := unknownTraits()
+		t.efforts = Efforts()
+		return t
 	case strings.Contains(id, "-chat"):
 		return traits{unsureOfSchema: true}
 	}
 	switch v := version(id); {
+	case strings.Contains(id, "-pro") && v == 500:
+		return traits{efforts: []string{"high"}}
+	case strings.Contains(id, "-pro"):
+		return traits{efforts: []string{"medium", "high", "xhigh"}, unsureOfSchema: true}
+	case strings.Contains(id, "-codex") && v < 502:
+		return traits{efforts: []string{"low", "medium", "high"}}
+	case strings.Contains(id, "-codex"):
+		return traits{efforts: []string{"low", "medium", "high", "xhigh"}}
 	case v == 500:
 		return traits{efforts: []string{"minimal", "low", "medium", "high"}}
 	case v == 501:
@@ -79,7 +125,29 @@ func openAITraits(id string) traits {
 	case v < 600:
 		return traits{efforts: []string{"none", "low", "medium", "high", "xhigh"}}
 	}
-	return traits{efforts: []string{"none", "low", "medium", "high", "xhigh", "max"}}
+	return traits{efforts: []string{"none", "low", "medium", "high", "xhigh", "max"}, unsureOfEffort: true} // Each takes a subset.
+}
+
+func geminiTraits(id string) traits {
+	t := traits{limits: geminiLimits(id)}
+	_, rest, _ := strings.Cut(id, "gemini")
+	switch v, pro := version(rest), strings.Contains(id, "-pro"); {
+	case v == 0:
+		t.efforts, t.unsureOfEffort, t.unsureOfSchema = []string{"low", "medium", "high"}, true, true
+	case v < 205:
+		t.unsureOfSchema = true
+	case v < 300 && pro: // It cannot be told not to think.
+		t.efforts, t.budget = []string{"low", "medium", "high", "xhigh", "max"}, true
+	case v < 300:
+		t.efforts, t.budget = []string{"none", "low", "medium", "high", "xhigh", "max"}, true
+	case v == 300 && pro:
+		t.efforts = []string{"low", "high"}
+	case strings.Contains(id, "-flash"):
+		t.efforts, t.unsureOfEffort = []string{"minimal", "low", "medium", "high"}, v > 301
+	default:
+		t.efforts, t.unsureOfEffort = []string{"low", "medium", "high"}, v > 301
+	}
+	return t
 }
 
 // version returns 100 × major + minor from an id such as claude-sonnet-4-6,

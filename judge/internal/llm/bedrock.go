@@ -1,0 +1,58 @@
+package llm
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/rewardkit/rewardkit/internal/proc"
+	"github.com/rewardkit/rewardkit/judge/internal/llm/cloud"
+)
+
+func chooseBedrock(id string) (string, wire) {
+	return strings.TrimPrefix(id, "converse/"), converseWire{}
+}
+
+func finishBedrock(m *Model, env *proc.Env) error {
+	var region string
+	if arn := strings.Split(m.id, ":"); arn[0] == "arn" && len(arn) > 3 {
+		region = arn[3]
+	}
+	if region == "" {
+		region = cloud.AWSRegion(env)
+	}
+	if !isRegion(region) {
+		return fmt.Errorf("%q is not an AWS region", region)
+	}
+	if !m.ownBase {
+		m.url = &url.URL{Scheme: "https", Host: "bedrock-runtime." + region + ".amazonaws.com"}
+	}
+	// The id is one segment, with its colons and an ARN's slashes escaped.
+	m.url.RawPath = m.url.EscapedPath() + m.wire.path(strings.ReplaceAll(url.QueryEscape(m.id), "+", "%20"))
+	m.url.Path += m.wire.path(m.id)
+	if m.keyed {
+		return nil
+	}
+	aws, err := cloud.OpenAWS(env)
+	if err != nil {
+		return m.unlessOwnServer(err)
+	}
+	m.signer = bedrockSigner{aws, region}
+	return nil
+}
+
+// isRegion reports whether a name can stand in a host name without changing the domain.
+func isRegion(name string) bool {
+	return name != "" && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
+}
+
+type bedrockSigner struct {
+	*cloud.AWS
+	region string
+}
+
+func (s bedrockSigner) sign(ctx context.Context, client *http.Client, req *http.Request, body []byte) error {
+	return s.Sign(ctx, client, req, body, s.region)
+}

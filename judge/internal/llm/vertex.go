@@ -1,0 +1,78 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/rewardkit/rewardkit/internal/proc"
+	"github.com/rewardkit/rewardkit/judge/internal/llm/cloud"
+)
+
+// projectToCome stands in the URL for a project that only the credentials can tell.
+const projectToCome = "{project}"
+
+func chooseVertex(id string) (string, wire) {
+	if strings.HasPrefix(id, "claude") {
+		return id, messagesWire{vertex: true}
+	}
+	return id, geminiWire{}
+}
+
+func finishVertex(m *Model, env *proc.Env) error {
+	if strings.Contains(m.id, "/") {
+		return errors.New("of the models on Vertex AI, only Google's and Claude are supported")
+	}
+	publisher, method := "anthropic", ":rawPredict"
+	if _, m.listed = m.wire.(geminiWire); m.listed {
+		publisher, method = "google", ":generateContent"
+	}
+	location := cmp.Or(lookup(env, "VERTEXAI_LOCATION"), "us-central1")
+	switch {
+	case !isRegion(location):
+		return fmt.Errorf("VERTEXAI_LOCATION is %q, want a region such as us-central1, or global", location)
+	case m.ownBase:
+	case location == "global":
+		m.url = &url.URL{Scheme: "https", Host: "aiplatform.googleapis.com"}
+	default:
+		m.url = &url.URL{Scheme: "https", Host: location + "-aiplatform.googleapis.com"}
+	}
+	if m.url.Path == "" { // A base with a path is the URL of the model itself.
+		project := cmp.Or(lookup(env, "VERTEXAI_PROJECT"), projectToCome)
+		m.url.Path = fmt.Sprintf("/v1/projects/%s/locations/%s/publishers/%s/models/%s", project, location, publisher, m.id)
+	}
+	m.url.Path += method
+
+	google, err := cloud.OpenGoogle(env)
+	switch {
+	case err == nil:
+		m.signer = vertexSigner{google}
+	case m.unlessOwnServer(err) != nil:
+		return err
+	case strings.Contains(m.url.Path, projectToCome):
+		return errors.New("set VERTEXAI_PROJECT")
+	}
+	return nil
+}
+
+type vertexSigner struct{ *cloud.Google }
+
+func (s vertexSigner) sign(ctx context.Context, client *http.Client, req *http.Request, _ []byte) error {
+	if strings.Contains(req.URL.Path, projectToCome) {
+		project, err := s.Project(ctx, client)
+		if err != nil {
+			return err
+		}
+		req.URL.Path = strings.Replace(req.URL.Path, projectToCome, project, 1)
+	}
+	token, err := s.Token(ctx, client)
+	if err != nil {
+		return err
+	}
+	req.Header.Set("Authorization", "Bearer "+token)
+	return nil
+}
