@@ -285,8 +285,6 @@ func TestRefusedBeforeAnyCall(t *testing.T) {
 		{"", "REWARDKIT_JUDGE=llama", "(--judge or $REWARDKIT_JUDGE chose this judge)"},
 		{"", "REWARDKIT_REASONING_EFFORT=hihg", `try "high"`},
 		{"judge = 'jev'", "", "j.toml:2:1: the judge jev is not supported yet"},
-		{"judge = 'gemini/gemini-3-pro'", "", "the provider gemini is not supported yet"},
-		{"judge = 'gpt-5-pro'", "", "Responses API"},
 		{"samples = 2", "", "j.toml:2:1: samples above 1 is not supported yet"},
 		{"guard = 'flag'", "", "guard is not supported yet"},
 		{"on_error = 'drop'", "", `on_error = "drop" is not supported yet`},

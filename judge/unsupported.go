@@ -1,12 +1,8 @@
 package judge
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/rewardkit/rewardkit/internal/diag"
 	"github.com/rewardkit/rewardkit/judge/internal/evidence"
-	"github.com/rewardkit/rewardkit/judge/internal/llm"
 	"github.com/rewardkit/rewardkit/schema"
 )
 
@@ -19,14 +15,9 @@ func (j *Judge) unsupported(model string) (diags diag.List, callable bool) {
 		diags.Errorf(config.Pos(key), "%s is not supported yet", what)
 	}
 
-	route, id := llm.Split(model)
 	switch {
 	case kindOf(model) != KindLLM:
 		refuse("judge", "the judge "+model)
-	case slices.Contains(plannedRoutes, route):
-		refuse("judge", "the provider "+route)
-	case route == "openai" && needsResponsesAPI(id):
-		refuse("judge", "the Responses API, which "+model+" needs,")
 	default:
 		callable = true
 	}
@@ -57,15 +48,4 @@ func (j *Judge) unsupported(model string) (diags diag.List, callable bool) {
 		checkPaths(c.Table, "files", c.Files...)
 	}
 	return diags, callable
-}
-
-var plannedRoutes = []string{
-	"azure", "bedrock", "deepseek", "fireworks_ai", "gemini", "groq", "hosted_vllm", "litellm_proxy", "mistral",
-	"ollama", "ollama_chat", "openrouter", "together_ai", "vercel_ai_gateway", "vertex_ai", "xai",
-}
-
-func needsResponsesAPI(id string) bool {
-	maker, _ := llm.Split(id)
-	return maker == "responses" || strings.HasPrefix(id, "codex") ||
-		maker == "openai" && (strings.Contains(id, "-pro") || strings.Contains(id, "-codex"))
 }

@@ -2,6 +2,7 @@ package llm
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -36,10 +37,12 @@ func finishBedrock(m *Model, env *proc.Env) error {
 		return nil
 	}
 	aws, err := cloud.OpenAWS(env)
-	if err != nil {
-		return m.unlessOwnServer(err)
+	switch {
+	case err == nil:
+		m.signer = bedrockSigner{aws, region}
+	case !m.ownBase || !errors.Is(err, cloud.ErrNoCredentials):
+		return err
 	}
-	m.signer = bedrockSigner{aws, region}
 	return nil
 }
 

@@ -29,7 +29,7 @@ func TestOpen(t *testing.T) {
 		{"anthropic/m", "ANTHROPIC_API_KEY= OPENAI_API_KEY=k", "needs a key: set ANTHROPIC_API_KEY"},
 		{"gpt-5", "OPENAI_API_KEY=a\nb", "OPENAI_API_KEY holds a line break"},
 		{"gpt-5", "OPENAI_BASE_URL=localhost:80", "OPENAI_BASE_URL is not an http:// or https:// URL"},
-		{"nowhere/m", "", "one of the providers anthropic, openai"},
+		{"nowhere/m", "", "one of the providers anthropic, azure, bedrock"},
 	} {
 		m, err := Open(test.model, proc.NewEnv(strings.Split(test.env, " ")))
 		got := fmt.Sprint(err)
@@ -66,7 +66,7 @@ func askAt(t *testing.T, variables []string, model string, req Request) (Reply, 
 }
 
 func TestRequestBodies(t *testing.T) {
-	req := Request{System: "s", User: []Part{{"u"}}, Effort: "medium", Format: FormatSchema, Schema: json.RawMessage(`{"z":1,"a":2}`)}
+	req := Request{System: "s", User: []Part{{Text: "u"}}, Effort: "medium", Format: FormatSchema, Schema: json.RawMessage(`{"z":1,"a":2}`)}
 	for model, want := range map[string]string{
 		"claude-sonnet-4-6": `{"max_tokens":32000,"messages":[{"content":[{"text":"u","type":"text"}],"role":"user"}],"model":"claude-sonnet-4-6",` +
 			`"output_config":{"effort":"medium","format":{"schema":{"z":1,"a":2},"type":"json_schema"}},"system":"s","thinking":{"type":"adaptive"}}`,

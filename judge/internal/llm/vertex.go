@@ -51,7 +51,7 @@ func finishVertex(m *Model, env *proc.Env) error {
 	switch {
 	case err == nil:
 		m.signer = vertexSigner{google}
-	case m.unlessOwnServer(err) != nil:
+	case !m.ownBase || !errors.Is(err, cloud.ErrNoCredentials):
 		return err
 	case strings.Contains(m.url.Path, projectToCome):
 		return errors.New("set VERTEXAI_PROJECT")

@@ -30,6 +30,9 @@ import (
 	"github.com/rewardkit/rewardkit/internal/proc"
 )
 
+// ErrNoCredentials is wrapped when none are configured, as opposed to faulty ones.
+var ErrNoCredentials = errors.New("there are no credentials")
+
 // ErrTransient is wrapped by a failure to fetch credentials that waiting may clear.
 var ErrTransient = errors.New("temporary failure")
 

@@ -102,7 +102,7 @@ func (g *Google) find(env *proc.Env) ([]byte, error) {
 		g.metadata = "169.254.169.254"
 	}
 	if g.metadata == "" || strings.EqualFold(setting(env, "NO_GCE_CHECK"), "true") {
-		return nil, errors.New("there are no credentials for Google Cloud: set VERTEXAI_CREDENTIALS or GOOGLE_APPLICATION_CREDENTIALS")
+		return nil, fmt.Errorf("%w for Google Cloud: set VERTEXAI_CREDENTIALS or GOOGLE_APPLICATION_CREDENTIALS", ErrNoCredentials)
 	}
 	return nil, nil
 }
