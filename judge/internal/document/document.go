@@ -32,6 +32,8 @@ type kind struct {
 }
 
 var kinds = []kind{
+	{".msg", "MSG", convertMSG},
+	{".xls", "XLS", convertXLS},
 	{".docx", "DOCX", convertDOCX},
 	{".pptx", "PPTX", convertPPTX},
 	{".xlsx", "XLSX", convertXLSX},
