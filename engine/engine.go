@@ -8,8 +8,9 @@
 // a verdict, because it raises or its judge has no valid answer, is an error
 // instead: the rewards that it reaches have no score.
 //
-// The package writes no file and does not change the process's variables or
-// current folder, so runs can share a process.
+// The package writes no file but agents' logs and the judge cache, and does not
+// change the process's variables or current folder, so runs can share a process.
+// The credentials among a run's variables are removed from all that it returns or prints.
 package engine
 
 import (
@@ -19,7 +20,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"sync"
 
 	"github.com/rewardkit/rewardkit/engine/internal/suite"
 	"github.com/rewardkit/rewardkit/internal/diag"
@@ -65,6 +65,15 @@ type Options struct {
 
 	Judge      string // replaces every [judge].judge
 	SkipJudges bool   // judges are not called, and drop out of every reward
+	Model      string // replaces every agent judge's model
+	Yolo       bool   // agent runs share the workspace, unless their judge is isolated
+
+	// JudgeCache is a folder that keeps the valid answers of models, so that the
+	// same question is not paid for twice. The submission must not be able to write to it.
+	JudgeCache string
+
+	// JudgeLimits replaces MaxRequests and MaxAgents with limits that runs can share.
+	JudgeLimits *judge.Limits
 
 	// Stderr gets what check files print. Nil stands for the process's own.
 	Stderr io.Writer
@@ -100,6 +109,7 @@ type Suite struct {
 	plan      *suite.Plan
 	workspace *workspace.Workspace
 	judges    *judge.Client
+	censor    *censor
 	warnings  diag.List
 	evaluated bool
 }
@@ -117,11 +127,7 @@ func Load(ctx context.Context, dir string, opts Options) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Suite{opts: opts, workspace: ws, judges: judge.NewClient(judge.Options{
-		Env:         ws.Env,
-		MaxRequests: limit(opts.MaxRequests, DefaultMaxRequests),
-		Judge:       opts.Judge,
-	})}
+	s := &Suite{opts: opts, workspace: ws, judges: newJudgeClient(ws.Env, opts), censor: newCensor(ws.Env, opts.Stderr)}
 	s.plan, s.warnings = suite.Load(ctx, suite.Options{
 		Dir:        dir,
 		Workspace:  ws,
@@ -129,8 +135,10 @@ func Load(ctx context.Context, dir string, opts Options) (*Suite, error) {
 		Compat:     opts.Compat,
 		Judges:     s.judges,
 		SkipJudges: opts.SkipJudges,
-		Stderr:     &lockedWriter{w: opts.Stderr},
+		Stderr:     s.censor,
 	})
+	s.censor.flush()
+	s.censor.diagnostics(s.warnings)
 	if s.warnings.HasErrors() {
 		s.Close()
 		return nil, s.warnings
@@ -149,18 +157,7 @@ func (s *Suite) Close() {
 	s.plan.Close()
 	s.workspace.Procs.Close()
 	s.judges.Close()
-}
-
-// A lockedWriter lets both engines, and their children, share a writer.
-type lockedWriter struct {
-	mu sync.Mutex
-	w  io.Writer
-}
-
-func (l *lockedWriter) Write(p []byte) (int, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.w.Write(p)
+	s.censor.flush()
 }
 
 // limit turns a limit of [Options] into one where 0 is unlimited.

@@ -43,6 +43,10 @@ func (s *Suite) Evaluate(ctx context.Context) (*scoring.Result, error) {
 	e.run(ctx)
 
 	s.warnings.Add(s.plan.Warnings()...)
+	s.censor.flush()
+	s.censor.tree(s.plan.Tree)
+	s.censor.diagnostics(s.warnings)
+	s.censor.diagnostics(e.errors)
 	result := s.plan.Tree.Score()
 	if !result.Complete() && len(e.errors) == 0 {
 		e.errors.Errorf(diag.Pos{}, "a reward is not a finite number: the weights or the scores are too large")

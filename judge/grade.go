@@ -7,245 +7,267 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
+	"sync/atomic"
 
+	"github.com/rewardkit/rewardkit/internal/secret"
 	"github.com/rewardkit/rewardkit/internal/workspace"
-	"github.com/rewardkit/rewardkit/judge/internal/evidence"
-	"github.com/rewardkit/rewardkit/judge/internal/llm"
 	"github.com/rewardkit/rewardkit/schema"
 )
 
-// tries is how often a call asks for a reply that it can use.
+// tries is how often a sample asks for a reply that it can use.
 const tries = 3
 
-// A call puts some criteria to the model. Its outcome follows them.
+// A call puts some criteria to the judge, once for each sample.
 type call struct {
-	criteria []schema.Criterion
+	criteria []schema.Criterion // the guard's question, if it is among them, is the last
+	guarded  bool
 	files    []string
 
+	samples []sample
+	left    atomic.Int64 // samples that have not ended
+}
+
+// guardOnly reports whether the call asks nothing but the guard's question.
+func (c *call) guardOnly() bool { return c.guarded && len(c.criteria) == 1 }
+
+// A sample is the outcome of asking a call once, in up to three tries.
+type sample struct {
 	verdicts []Verdict // one for each criterion, unless err is set
 	err      error
-	replies  []llm.Reply
+	output   string  // the last text
+	replies  []reply // none if the cache answered
+	cached   bool
 	warnings []string
+	logs     []string
 }
 
 // A grading is one judge at work on one workspace.
 type grading struct {
 	*Judge
-	ws       *workspace.Workspace
 	settings Settings
-	model    *llm.Model
 	policy   Policy
-
-	// What most calls show is read once, and only if a call starts.
-	commonFiles, reference func() (exhibit, error)
+	backend  backend
+	secrets  secret.Set
 }
 
-// An exhibit is evidence as the model sees it.
-type exhibit struct {
-	parts    []llm.Part
-	warnings []string
-}
-
-// Grade shows the workspace to the model and returns a verdict for every
+// Grade puts the workspace before the judge and returns a verdict for every
 // criterion. Calls start in the order of the criteria.
 func (j *Judge) Grade(ctx context.Context, ws *workspace.Workspace, policy Policy) Result {
 	if policy.Halt == nil {
 		policy.Halt = new(Halt)
 	}
-	g := &grading{Judge: j, ws: ws, settings: j.Settings(), policy: policy}
-	calls := j.plan()
-	model, diags := j.open(g.settings)
-	if diags.HasErrors() {
-		for _, c := range calls {
-			g.fail(c, diags)
-		}
-		return g.result(calls)
+	g := &grading{Judge: j, settings: j.Settings(), policy: policy}
+	g.secrets.Learn(j.client.opts.Env.List())
+	backend, diags := j.open(g.settings)
+	if !diags.HasErrors() {
+		g.backend = backend
 	}
-	g.model = model
-	g.commonFiles = sync.OnceValues(func() (exhibit, error) { return g.showFiles(ctx, g.settings.Files) })
-	g.reference = sync.OnceValues(func() (exhibit, error) { return g.showReference(ctx) })
+	turns := j.client.opts.Limits.requests
+	if j.Kind() == KindAgent {
+		turns = j.client.opts.Limits.agents
+	}
 
+	calls := j.plan()
 	var running sync.WaitGroup
 	for _, c := range calls {
-		if c.err = j.client.acquire(ctx, policy.Halt); c.err != nil {
-			continue
-		}
-		running.Go(func() {
-			defer j.client.release()
-			if err := g.run(ctx, c); err != nil {
-				g.fail(c, err)
+		// Evidence is read when the first sample starts, and all samples see the same.
+		prepare := sync.OnceValues(func() (question, error) {
+			if g.backend == nil {
+				return question{}, diags
 			}
+			return g.backend.prepare(ctx, ws, c, policy)
 		})
+		c.samples = make([]sample, g.settings.Samples)
+		c.left.Store(int64(len(c.samples)))
+		for n := range c.samples {
+			s := &c.samples[n]
+			if s.err = turns.take(ctx, policy.Halt); s.err != nil {
+				continue
+			}
+			running.Go(func() {
+				defer turns.release()
+				s.err = g.draw(ctx, prepare, n, s)
+				g.haltIfFailed(c, s)
+			})
+		}
 	}
 	running.Wait()
 	return g.result(calls)
 }
 
-// plan divides the criteria among calls, keeping their order. A call with no files shows the judge's.
+// plan divides the criteria among calls, keeping their order.
 func (j *Judge) plan() []*call {
-	criteria := j.file.Criteria
-	if j.file.Judge.Mode != schema.Individual {
-		return []*call{{criteria: criteria}}
+	config, criteria := j.file.Judge, j.file.Criteria
+	guarded := config.Guard != guardOff
+	if config.Mode != schema.Individual {
+		if guarded {
+			criteria = append(slices.Clip(criteria), guardCriterion())
+		}
+		return []*call{{criteria: criteria, guarded: guarded, files: config.Files}}
 	}
-	calls := make([]*call, len(criteria))
+	var calls []*call
+	var shown []string
 	for i, c := range criteria {
-		calls[i] = &call{criteria: criteria[i : i+1], files: c.Files}
+		files := c.Files
+		if len(files) == 0 {
+			files = config.Files
+		}
+		calls = append(calls, &call{criteria: criteria[i : i+1], files: files})
+		shown = appendNew(shown, files...)
+	}
+	if guarded {
+		// An appeal to the grader can be in any file that any call shows.
+		calls = append(calls, &call{criteria: []schema.Criterion{guardCriterion()}, guarded: true, files: shown})
 	}
 	return calls
 }
 
-// acquire waits for a turn to call. A call keeps its turn while it waits out a
-// rate limit, which eases the load that caused it. The wait for a turn is no
-// part of the call's timeout.
-func (c *Client) acquire(ctx context.Context, halt *Halt) error {
-	if c.slots == nil {
-		return nil
+// draw fills in sample number n, from the cache or by asking until a reply counts.
+func (g *grading) draw(ctx context.Context, prepare func() (question, error), n int, s *sample) error {
+	if err := stopped(ctx, g.policy.Halt); err != nil {
+		return err
 	}
-	select {
-	case c.slots <- struct{}{}:
-		return nil
-	case <-halt.channel():
-	case <-ctx.Done():
+	q, err := prepare()
+	if err != nil {
+		return err
 	}
-	return stopped(ctx, halt)
+	s.warnings = slices.Clone(q.warnings)
+
+	entry := g.client.cacheEntry(q, n)
+	if kept, ok := entry.load(); ok {
+		if s.verdicts, err = q.read(kept.Text); err == nil {
+			s.output, s.cached, s.warnings = kept.Text, true, append(s.warnings, kept.Warnings...)
+			return nil
+		}
+	}
+
+	var flaw error
+	for range tries {
+		r, err := q.ask(ctx)
+		s.logs, s.warnings = append(s.logs, r.logs...), append(s.warnings, r.warnings...)
+		if err != nil {
+			if r.usage.Input+r.usage.Output > 0 {
+				s.replies = append(s.replies, r)
+			}
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
+			}
+			return err
+		}
+		s.replies, s.output = append(s.replies, r), r.text
+		if r.unfinished != "" {
+			flaw = errors.New(r.unfinished)
+		} else if s.verdicts, flaw = q.read(r.text); flaw == nil {
+			if err := entry.store(keptAnswer{g.redact(r.text), g.redactEach(r.warnings)}); err != nil {
+				s.warnings = append(s.warnings, "an answer is not kept in the judge cache: "+err.Error())
+			}
+			return nil
+		}
+	}
+	return unanswered{fmt.Errorf("no valid answer in %d tries; in the last, %w", tries, flaw)}
 }
 
-// stopped says why no call may start, or returns nil. The context's end comes
-// first: the calls that it fails go on to stop the halt.
-func stopped(ctx context.Context, halt *Halt) error {
-	if halt.Stopped() && ctx.Err() == nil {
-		return ErrHalted
+// haltIfFailed is called as each sample ends, before another can take its turn.
+// One that is merely unanswered may yet be made up for by the others.
+func (g *grading) haltIfFailed(c *call, s *sample) {
+	err := s.err
+	if c.left.Add(-1) == 0 {
+		err = c.err()
+	} else if isUnanswered(err) {
+		return
 	}
-	return context.Cause(ctx)
-}
-
-func (c *Client) release() {
-	if c.slots != nil {
-		<-c.slots
+	if err == nil || errors.Is(err, ErrHalted) || g.forgives(err, c.guardOnly()) {
+		return
 	}
-}
-
-func (g *grading) fail(c *call, err error) {
-	c.err = err
-	if !errors.Is(err, ErrHalted) && (g.policy.GoOn == nil || !g.policy.GoOn(err)) {
+	if g.policy.GoOn == nil || !g.policy.GoOn(err) {
 		g.policy.Halt.Stop()
 	}
 }
 
-// run asks until a reply counts.
-func (g *grading) run(ctx context.Context, c *call) error {
-	if err := stopped(ctx, g.policy.Halt); err != nil {
-		return err
-	}
-	request, err := g.request(ctx, c)
-	if err != nil {
-		return err
-	}
-	var flaw error
-	for range tries {
-		reply, err := g.model.Ask(ctx, g.client.http, request)
-		if err != nil {
-			return err
-		}
-		c.replies = append(c.replies, reply)
-		c.warnings = append(c.warnings, reply.Warnings...)
-		if reply.Unfinished != "" {
-			flaw = errors.New(reply.Unfinished)
-		} else if c.verdicts, flaw = readReply(reply.Text, c.criteria); flaw == nil {
-			return nil
-		}
-	}
-	return fmt.Errorf("no valid answer in %d tries; in the last, %s", tries, g.model.Redact(flaw.Error()))
+// forgives reports whether the judge's settings let the reward stand despite
+// err. A guard that only flags has no say in the reward.
+func (g *grading) forgives(err error, ofGuard bool) bool {
+	return isUnanswered(err) && (g.settings.OnError == "drop" || ofGuard && g.settings.Guard != guardPenalize)
 }
 
-func (g *grading) request(ctx context.Context, c *call) (llm.Request, error) {
-	reference, err := g.reference()
-	if err != nil {
-		return llm.Request{}, err
-	}
-	var submission exhibit
-	if len(c.files) > 0 {
-		submission, err = g.showFiles(ctx, c.files)
-	} else {
-		submission, err = g.commonFiles()
-	}
-	if err != nil {
-		return llm.Request{}, err
-	}
-	c.warnings = slices.Concat(submission.warnings, reference.warnings)
+func isUnanswered(err error) bool { return errors.As(err, new(unanswered)) }
 
-	const maxSeconds = 1e9 // within the range of a Duration
-	return llm.Request{
-		System:  instructions(g.template, c.criteria, g.settings.Reference != ""),
-		User:    slices.Concat(reference.parts, submission.parts),
-		Format:  llm.Format(g.settings.ResponseFormat),
-		Schema:  replySchema(c.criteria),
-		Effort:  g.settings.ReasoningEffort,
-		Timeout: time.Duration(min(g.settings.Timeout, maxSeconds) * float64(time.Second)),
-		Stop:    g.policy.Halt.channel(),
-	}, nil
-}
-
-func (g *grading) showFiles(ctx context.Context, files []string) (exhibit, error) {
-	bundle, err := evidence.Submission(ctx, g.ws, files)
-	if err != nil {
-		return exhibit{}, err
-	}
-	shown := exhibit{[]llm.Part{{Text: bundle.Fence(evidence.SubmissionTag)}}, bundle.Warnings}
-	if len(files) == 0 {
-		shown.warnings = append(shown.warnings, "the judge names no files, so the model sees nothing of the submission")
-	}
-	return shown, nil
-}
-
-func (g *grading) showReference(ctx context.Context) (exhibit, error) {
-	if g.settings.Reference == "" {
-		return exhibit{}, nil
-	}
-	bundle, err := evidence.Reference(ctx, g.ws, g.dir, g.settings.Reference)
-	if err != nil {
-		return exhibit{}, fmt.Errorf("reference %w", err)
-	}
-	shown := exhibit{parts: []llm.Part{{Text: bundle.Fence(evidence.ReferenceTag)}}}
-	for _, warning := range bundle.Warnings {
-		shown.warnings = append(shown.warnings, "reference "+warning)
-	}
-	return shown, nil
-}
-
-// result joins the outcomes of calls, and removes credentials from what the model wrote.
+// result joins the outcomes of calls.
 func (g *grading) result(calls []*call) Result {
 	var (
 		result  Result
 		outputs []string
-		warned  = map[string]bool{}
+		meter   meter
 	)
 	for _, c := range calls {
 		for i := range c.criteria {
-			verdict := Verdict{Err: c.err}
-			if c.err == nil {
-				verdict = c.verdicts[i]
-				verdict.Reasoning = g.model.Redact(verdict.Reasoning)
+			isGuard := c.guarded && i == len(c.criteria)-1
+			v := c.verdict(i, isGuard)
+			v.Reasoning, v.Dropped = g.redact(v.Reasoning), g.forgives(v.Err, isGuard)
+			if v.Err != nil {
+				v.Err = redacted{v.Err, g.redact(v.Err.Error())}
 			}
-			result.Verdicts = append(result.Verdicts, verdict)
-		}
-		for _, reply := range c.replies {
-			result.Usage.add(reply.Usage)
-		}
-		if n := len(c.replies); n > 0 {
-			outputs = append(outputs, g.model.Redact(c.replies[n-1].Text))
-		}
-		for _, warning := range c.warnings {
-			if !warned[warning] {
-				warned[warning] = true
-				result.Warnings = append(result.Warnings, g.model.Redact(warning))
+			if isGuard {
+				result.Guard = &v
+				result.Penalized = v.Score == 1 && g.settings.Guard == guardPenalize
+			} else {
+				result.Verdicts = append(result.Verdicts, v)
 			}
 		}
+		for n, s := range c.samples {
+			meter.add(s)
+			if s.cached || len(s.replies) > 0 {
+				outputs = append(outputs, g.redact(s.output))
+			}
+			if s.err != nil && c.err() == nil {
+				s.warnings = append(s.warnings, fmt.Sprintf("sample %d of %s is left out: %v", n+1, c.subject(), s.err))
+			}
+			result.Warnings = appendNew(result.Warnings, g.redactEach(s.warnings)...)
+			result.Logs = append(result.Logs, s.logs...)
+		}
 	}
-	result.Output = strings.Join(outputs, "\n\n")
-	if len(outputs) > 0 {
-		result.Usage.Models = map[string]Tokens{g.settings.Model: result.Usage.Tokens}
-	}
+	result.Output, result.Usage = strings.Join(outputs, "\n\n"), meter.usage(g.settings.billedModel())
 	return result
+}
+
+// subject names the call in a message.
+func (c *call) subject() string {
+	if len(c.criteria) == 1 {
+		return c.criteria[0].Name
+	}
+	return "the judge"
+}
+
+func (g *grading) redact(text string) string {
+	if g.backend != nil {
+		text = g.backend.redact(text)
+	}
+	return g.secrets.Redact(text)
+}
+
+func (g *grading) redactEach(texts []string) (clean []string) {
+	for _, text := range texts {
+		clean = append(clean, g.redact(text))
+	}
+	return clean
+}
+
+// A redacted is an error whose message has lost its credentials.
+type redacted struct {
+	cause   error
+	message string
+}
+
+func (r redacted) Error() string { return r.message }
+
+func (r redacted) Unwrap() error { return r.cause }
+
+// appendNew appends the items that list does not hold yet.
+func appendNew(list []string, items ...string) []string {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
 }

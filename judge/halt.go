@@ -30,8 +30,8 @@ func (h *Halt) channel() chan struct{} {
 	return h.done
 }
 
-// A Policy says what a failure does to the calls that have not started. The
-// zero value stops the judge's own calls at its first failure.
+// A Policy says how a judge gets along with the rest of its run. The zero
+// value stops the judge's own calls at its first failure.
 type Policy struct {
 	// Halt is obeyed before each request. A call that fails stops it, before
 	// another can take its turn. Nil stands for one of this judge's own.
@@ -40,4 +40,8 @@ type Policy struct {
 	// GoOn reports whether a call's failure leaves Halt alone. Nil means never.
 	// It may be called from several goroutines.
 	GoOn func(error) bool
+
+	// Isolate gives each agent run a private view of the workspace, whether or
+	// not its judge asks for one.
+	Isolate bool
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/rewardkit/rewardkit/internal/diag"
 	"github.com/rewardkit/rewardkit/internal/judgetest"
@@ -114,7 +115,7 @@ criterion = [
 			Usage:    judge.Usage{Tokens: tokens, Models: map[string]judge.Tokens{model: tokens}},
 			Warnings: []string{"absent.txt: not found"},
 		}
-		if diff := cmp.Diff(want, got); diff != "" {
+		if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(judge.Usage{}, "CostUSD", "CostSource")); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", model, diff)
 		}
 		wantIn(t, got.Output, `"because of depth"`)
@@ -127,7 +128,7 @@ criterion = [
 }
 
 func TestIndividualWithTemplateAndReference(t *testing.T) {
-	r := newRig(t, judgetest.Script{Scores: map[string]any{"one": "yes", "two": "no"}}, judge.Options{MaxRequests: 1})
+	r := newRig(t, judgetest.Script{Scores: map[string]any{"one": "yes", "two": "no"}}, judge.Options{Limits: judge.NewLimits(1, 0)})
 	r.write("app/own.txt", "I say {criteria}.")
 	r.write("tests/golden.txt", "GOLDEN")
 	r.write("tests/prompt.md", "\ufeffMark {pupil} 100%s:\r\n{criteria}")
@@ -169,7 +170,7 @@ func TestThreeTries(t *testing.T) {
 }
 
 func TestTimeout(t *testing.T) {
-	r := newRig(t, judgetest.Script{Always: judgetest.Step{Hang: true}}, judge.Options{MaxRequests: 1})
+	r := newRig(t, judgetest.Script{Always: judgetest.Step{Hang: true}}, judge.Options{Limits: judge.NewLimits(1, 0)})
 	var halt judge.Halt
 	goOn := func(err error) bool { return errors.Is(err, judge.ErrTimeout) }
 	for _, v := range r.grade(rubric("mode = 'individual'\ntimeout = 0.05", 2), judge.Policy{Halt: &halt, GoOn: goOn}).Verdicts {
@@ -181,7 +182,7 @@ func TestTimeout(t *testing.T) {
 
 func TestFailureStopsNewCalls(t *testing.T) {
 	script := judgetest.Script{Default: "yes", First: []judgetest.Step{{}, {Status: 404}}}
-	r := newRig(t, script, judge.Options{MaxRequests: 1})
+	r := newRig(t, script, judge.Options{Limits: judge.NewLimits(1, 0)})
 	var halt judge.Halt
 	got := r.grade(rubric("mode = 'individual'", 3), judge.Policy{Halt: &halt}).Verdicts
 	other := r.grade(rubric("", 1), judge.Policy{Halt: &halt}).Verdicts
@@ -191,7 +192,7 @@ func TestFailureStopsNewCalls(t *testing.T) {
 	wantIn(t, fmt.Sprint(got[1].Err), "answered 404")
 	r.wantCalls(2)
 
-	r = newRig(t, script, judge.Options{MaxRequests: 1})
+	r = newRig(t, script, judge.Options{Limits: judge.NewLimits(1, 0)})
 	got = r.grade(rubric("mode = 'individual'", 3), judge.Policy{GoOn: func(error) bool { return true }}).Verdicts
 	if got[1].Err == nil || got[2].Score != 1 {
 		t.Errorf("going on: got %+v", got)
@@ -203,7 +204,7 @@ func TestHaltSparesRequestsInFlight(t *testing.T) {
 	r := newRig(t, judgetest.Script{Default: "yes", Choose: func(judgetest.Request) judgetest.Step {
 		halt.Stop()
 		return judgetest.Step{}
-	}}, judge.Options{MaxRequests: 1})
+	}}, judge.Options{Limits: judge.NewLimits(1, 0)})
 	got := r.grade(rubric("mode = 'individual'", 2), judge.Policy{Halt: &halt}).Verdicts
 	if got[0].Score != 1 || !errors.Is(got[1].Err, judge.ErrHalted) {
 		t.Errorf("got %+v", got)
@@ -217,7 +218,7 @@ func TestContextEndsCalls(t *testing.T) {
 	r := newRig(t, judgetest.Script{Choose: func(judgetest.Request) judgetest.Step {
 		cancel(cause)
 		return judgetest.Step{Hang: true}
-	}}, judge.Options{MaxRequests: 1})
+	}}, judge.Options{Limits: judge.NewLimits(1, 0)})
 	j, _ := r.load(rubric("mode = 'individual'", 3))
 	for _, v := range j.Grade(ctx, r.ws, judge.Policy{}).Verdicts {
 		if !errors.Is(v.Err, cause) {
@@ -245,7 +246,7 @@ func TestLimitIsShared(t *testing.T) {
 			return judgetest.Step{Status: 500, Headers: map[string]string{"Retry-After-Ms": "1"}}
 		}
 		return judgetest.Step{}
-	}}, judge.Options{MaxRequests: limit})
+	}}, judge.Options{Limits: judge.NewLimits(limit, 0)})
 	var judges sync.WaitGroup
 	for range 2 {
 		judges.Go(func() {
@@ -281,16 +282,10 @@ func TestRefusedBeforeAnyCall(t *testing.T) {
 		{"prompt_template = 'plain.md'", "", "plain.md does not contain {criteria}"},
 		{"judge = 'antropic/claude-opus-5'", "", `try "anthropic/claude-opus-5"`},
 		{"judge = 'claude_code'", "", `try "claude-code"`},
+		{"judge = 'jev'\nguard = 'flag'", "TYPESAFE_API_KEY=dummy-key", "j.toml:3:1: the judge jev takes no guard"},
 		{"judge = 'openai/'", "", "names no model"},
 		{"", "REWARDKIT_JUDGE=llama", "(--judge or $REWARDKIT_JUDGE chose this judge)"},
 		{"", "REWARDKIT_REASONING_EFFORT=hihg", `try "high"`},
-		{"judge = 'jev'", "", "j.toml:2:1: the judge jev is not supported yet"},
-		{"samples = 2", "", "j.toml:2:1: samples above 1 is not supported yet"},
-		{"guard = 'flag'", "", "guard is not supported yet"},
-		{"on_error = 'drop'", "", `on_error = "drop" is not supported yet`},
-		{"atif-trajectory = 't.json'", "", "atif-trajectory is not supported yet"},
-		{"reference = 'src/*.py'", "", "globs are not supported yet"},
-		{"reference = 'plan.PDF'", "", "document is not supported yet"},
 	} {
 		r := newRig(t, judgetest.Script{}, judge.Options{})
 		r.write("tests/plain.md", "Grade it.")

@@ -19,9 +19,15 @@ var (
 // A Result is what a judge made of one workspace. No credential appears in it.
 type Result struct {
 	Verdicts []Verdict // one for each of [Judge.Criteria], in order
-	Output   string    // the last reply of each call, in order, with a blank line between
+
+	// Guard scores 1 if the submission addresses its grader. It is nil when the guard is off.
+	Guard     *Verdict
+	Penalized bool // the guard flagged it, and the judge is to score at most 0
+
+	Output   string // the last reply of each call and sample, in order, with a blank line between
 	Usage    Usage
 	Warnings []string
+	Logs     []string // the paths of an agent's logs
 }
 
 // A Verdict is the answer to one criterion, or the reason that there is none.
@@ -29,46 +35,19 @@ type Verdict struct {
 	Score     float64 // from 0 to 1, after negate
 	Raw       any     // the answer: "yes" or "no", an int64 or a float64
 	Reasoning string
-	Err       error // when set, the other fields are zero
+
+	Err     error // when set, the fields above are zero
+	Dropped bool  // the judge's settings let the score of 0 stand, despite Err
+
+	Samples *Samples // nil unless there are several
 }
 
 // TimedOut reports whether the verdict is missing because its call timed out.
 func (v Verdict) TimedOut() bool { return errors.Is(v.Err, ErrTimeout) }
 
-// Usage sums tokens over all calls and tries. It marshals as reward-details.json has it.
-type Usage struct {
-	Tokens
-	Models map[string]Tokens `json:"models,omitempty"` // by model string; nil when no reply came
-}
-
-// Tokens are the counts that providers report. Input includes cached tokens, and Output reasoning.
-type Tokens struct {
-	Input      int64 `json:"input_tokens"`
-	Output     int64 `json:"output_tokens"`
-	Total      int64 `json:"total_tokens"`
-	CacheRead  int64 `json:"cache_read_input_tokens,omitempty"`
-	CacheWrite int64 `json:"cache_creation_input_tokens,omitempty"`
-	Reasoning  int64 `json:"reasoning_output_tokens,omitempty"`
-}
-
-func (t *Tokens) add(u llm.Usage) {
-	t.Input += u.Input
-	t.Output += u.Output
-	t.Total += u.Input + u.Output
-	t.CacheRead += u.CacheRead
-	t.CacheWrite += u.CacheWrite
-	t.Reasoning += u.Reasoning
-}
-
-// Settings are those of a judge that are in force, after overrides. They
-// marshal as reward-details.json has them.
-type Settings struct {
-	Model           string   `json:"model"`
-	ReasoningEffort string   `json:"reasoning_effort"`
-	Mode            string   `json:"mode"`
-	Timeout         float64  `json:"timeout"` // seconds
-	Files           []string `json:"files,omitempty"`
-	Reference       string   `json:"reference,omitempty"`
-	PromptTemplate  string   `json:"prompt_template,omitempty"`
-	ResponseFormat  string   `json:"response_format"`
+// Samples are the answers that a [Verdict] is the median of.
+type Samples struct {
+	Scores    []*float64 // nil where a sample has no valid answer
+	Valid     int
+	Agreement float64 // the share of the valid ones that equal the verdict
 }

@@ -136,6 +136,9 @@ func (s *scorer) score(n *Node) score {
 func (s *scorer) compute(n *Node) score {
 	terms := make([]term, 0, len(n.Criteria)+len(n.Inputs))
 	worst := known
+	if n.Failed {
+		worst = failed
+	}
 	for i := range n.Criteria {
 		switch c := &n.Criteria[i]; {
 		case c.Value != nil:
@@ -195,10 +198,30 @@ func (s *scorer) entry(n *Node) *Entry {
 		e.Components = append(e.Components, Component{in.Name, Number(in.Weight), in.Gate, s.entry(in.Node)})
 	}
 	for _, c := range n.Criteria {
-		if c.Value != nil {
-			c.Value = new(Number(round(float64(*c.Value))))
-		}
+		c.Value, c.Sampling = rounded(c.Value), c.Sampling.written()
 		e.Criteria = append(e.Criteria, c)
 	}
+	if n.Notes.Guard != nil {
+		e.Guard = new(*n.Notes.Guard)
+		e.Guard.Sampling = e.Guard.Sampling.written()
+	}
 	return e
+}
+
+func rounded(n *Number) *Number {
+	if n == nil {
+		return nil
+	}
+	return new(Number(round(float64(*n))))
+}
+
+func (s *Sampling) written() *Sampling {
+	if s == nil {
+		return nil
+	}
+	w := &Sampling{ValidSamples: s.ValidSamples, Agreement: rounded(s.Agreement)}
+	for _, sample := range s.Samples {
+		w.Samples = append(w.Samples, rounded(sample))
+	}
+	return w
 }

@@ -57,6 +57,10 @@ type Node struct {
 	// Penalized caps the score at 0.
 	Penalized bool
 
+	// Failed withholds the score whatever the criteria say, as when a guard
+	// that could penalize has no answer.
+	Failed bool
+
 	Notes Notes
 }
 
@@ -89,6 +93,24 @@ type Criterion struct {
 	Model       string  `json:"model,omitempty"`
 	Source      string  `json:"source,omitempty"` // file:line, from the suite's folder
 	DurationMS  *Number `json:"duration_ms,omitempty"`
+
+	*Sampling // nil unless a judge was asked several times
+}
+
+// A Sampling holds the answers that a value is the median of.
+type Sampling struct {
+	Samples      []*Number `json:"samples"` // nil where a sample has no valid answer
+	ValidSamples int       `json:"valid_samples"`
+	Agreement    *Number   `json:"agreement"` // the share of the valid ones that equal the value
+}
+
+// A Guard is a judge's answer to whether the submission addresses its grader.
+type Guard struct {
+	Flagged   *bool  `json:"flagged"` // nil when there is no answer
+	Reasoning string `json:"reasoning,omitempty"`
+	Error     string `json:"error,omitempty"`
+
+	*Sampling
 }
 
 // Pending reports whether the criterion is still to be graded.
@@ -99,5 +121,7 @@ type Notes struct {
 	Judge       any      `json:"judge,omitempty"` // the judge's settings
 	JudgeOutput *string  `json:"judge_output,omitempty"`
 	Usage       any      `json:"usage,omitempty"`
+	Guard       *Guard   `json:"guard,omitempty"`
+	JudgeLogs   []string `json:"judge_logs,omitempty"`
 	Warnings    []string `json:"warnings,omitempty"`
 }

@@ -23,6 +23,12 @@ func gradingFlags() []cli.Flag {
 		repeatedFlag("judge-env", "set a variable for the run, as `KEY=VALUE`", "je"),
 		&cli.StringFlag{Name: "judge", Aliases: []string{"j"}, DefaultText: "$REWARDKIT_JUDGE",
 			Usage: "replace every [judge].judge with `JUDGE`"},
+		&cli.StringFlag{Name: "model", Aliases: []string{"m"}, DefaultText: "$REWARDKIT_MODEL",
+			Usage: "replace every agent judge's model with `MODEL`"},
+		&cli.BoolFlag{Name: "yolo", DisableDefaultText: true,
+			Usage: "let agent runs share the workspace, without isolation"},
+		&cli.StringFlag{Name: "judge-cache",
+			Usage: "keep the valid answers of models in `DIR`, and use them again"},
 		&cli.BoolFlag{Name: "skip-judges", DisableDefaultText: true,
 			Usage: "call no judge, and leave judges out of every reward"},
 		&cli.StringFlag{Name: "engine", Value: "auto",
@@ -30,12 +36,9 @@ func gradingFlags() []cli.Flag {
 		&cli.StringFlag{Name: "compat", DefaultText: "$REWARDKIT_COMPAT, else as reward.toml says, else latest",
 			Usage: "score by the rules of Python rewardkit `RELEASE`: 0.1, 0.2.1 or latest"},
 
-		&cli.StringFlag{Name: "model", Aliases: []string{"m"}, Hidden: true},
-		&cli.BoolFlag{Name: "yolo", Hidden: true},
 		&cli.StringFlag{Name: "on-error", Hidden: true},
 		&cli.StringFlag{Name: "deadline", Hidden: true},
 		&cli.StringFlag{Name: "map", Hidden: true},
-		&cli.StringFlag{Name: "judge-cache", Hidden: true},
 	}
 }
 
@@ -45,10 +48,13 @@ func gradingOptions(c *cli.Context) (engine.Options, error) {
 		Engine:     c.String("engine"),
 		Compat:     c.String("compat"),
 		Judge:      c.String("judge"),
+		Model:      c.String("model"),
+		Yolo:       c.Bool("yolo"),
+		JudgeCache: c.String("judge-cache"),
 		SkipJudges: c.Bool("skip-judges"),
 		Stderr:     c.App.ErrWriter,
 	}
-	for _, name := range []string{"model", "yolo", "on-error", "deadline", "map", "judge-cache"} {
+	for _, name := range []string{"on-error", "deadline", "map"} {
 		if value := c.String(name); value != "" && value != "false" {
 			return opts, usagef("--%s is not supported yet", name)
 		}

@@ -50,6 +50,7 @@ type Diagnostic struct {
 	Msg      string
 	Near     string // the closest valid spelling, or empty
 	Detail   string // further lines, such as a traceback, or empty
+	Private  bool   // the line at Pos holds a credential, and must not be quoted
 }
 
 // Message is Msg with the spelling hint, if there is one.

@@ -70,7 +70,7 @@ func (t *Terminal) Diagnostics(list diag.List) {
 		text += strings.TrimLeft(indent(d.Message()), " ")
 		if d.Detail != "" {
 			text += indent(d.Detail)
-		} else {
+		} else if !d.Private {
 			text += t.excerpt(d.Pos, color)
 		}
 		t.write(text)

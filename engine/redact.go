@@ -1,0 +1,124 @@
+package engine
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/rewardkit/rewardkit/internal/diag"
+	"github.com/rewardkit/rewardkit/internal/proc"
+	"github.com/rewardkit/rewardkit/internal/secret"
+	"github.com/rewardkit/rewardkit/scoring"
+)
+
+// A censor removes credentials from all that leaves a run: the result, the
+// diagnostics, and what check files print. Criteria see and compare the real
+// text, so it changes no score.
+type censor struct {
+	secrets secret.Set
+	env     *proc.Env
+
+	mu     sync.Mutex // lets both engines, and their children, share stderr
+	stderr io.Writer
+	line   []byte // printed, and not yet passed on
+}
+
+func newCensor(env *proc.Env, stderr io.Writer) *censor {
+	c := &censor{env: env, stderr: stderr}
+	c.learn()
+	return c
+}
+
+// learn takes in the variables as they are now, since check files can set them.
+func (c *censor) learn() { c.secrets.Learn(c.env.List()) }
+
+// Write passes on whole lines, because a credential may come in two writes.
+func (c *censor) Write(p []byte) (int, error) {
+	const maxLine = 64 << 10
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.line = append(c.line, p...)
+	switch end := bytes.LastIndexAny(p, "\r\n"); {
+	case end >= 0:
+		return len(p), c.pass(len(c.line) - len(p) + end + 1)
+	case len(c.line) > maxLine || c.secrets.Empty():
+		return len(p), c.pass(len(c.line))
+	}
+	return len(p), nil
+}
+
+func (c *censor) pass(n int) error {
+	if n == 0 {
+		return nil
+	}
+	c.learn()
+	_, err := io.WriteString(c.stderr, c.secrets.Redact(string(c.line[:n])))
+	c.line = append(c.line[:0], c.line[n:]...)
+	return err
+}
+
+// flush passes on a last line that has no end.
+func (c *censor) flush() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	_ = c.pass(len(c.line)) // There is nowhere to report that stderr fails.
+}
+
+func (c *censor) redact(texts ...*string) {
+	for _, text := range texts {
+		if text != nil {
+			*text = c.secrets.Redact(*text)
+		}
+	}
+}
+
+func (c *censor) diagnostics(list diag.List) {
+	if c.learn(); c.secrets.Empty() {
+		return
+	}
+	sources := map[string][]string{}
+	for i := range list {
+		d := &list[i]
+		c.redact(&d.Msg, &d.Near, &d.Detail)
+		if d.Pos.Line > 0 && sources[d.Pos.File] == nil {
+			content, _ := os.ReadFile(d.Pos.File) // What cannot be read cannot be quoted either.
+			sources[d.Pos.File] = strings.Split(string(content), "\n")
+		}
+		if lines := sources[d.Pos.File]; 0 < d.Pos.Line && d.Pos.Line <= len(lines) {
+			d.Private = c.secrets.Redact(lines[d.Pos.Line-1]) != lines[d.Pos.Line-1]
+		}
+	}
+}
+
+func (c *censor) tree(tree *scoring.Tree) {
+	if c.learn(); c.secrets.Empty() {
+		return
+	}
+	seen := map[*scoring.Node]bool{}
+	for _, key := range tree.Keys {
+		c.node(key.Node, seen)
+	}
+}
+
+func (c *censor) node(n *scoring.Node, seen map[*scoring.Node]bool) {
+	if seen[n] {
+		return
+	}
+	seen[n] = true
+	for i := range n.Criteria {
+		k := &n.Criteria[i]
+		c.redact(&k.Name, &k.ID, &k.Description, &k.Reasoning, &k.Error, &k.Model)
+	}
+	for i := range n.Notes.Warnings {
+		c.redact(&n.Notes.Warnings[i])
+	}
+	c.redact(n.Notes.JudgeOutput)
+	if guard := n.Notes.Guard; guard != nil {
+		c.redact(&guard.Reasoning, &guard.Error)
+	}
+	for _, in := range n.Inputs {
+		c.node(in.Node, seen)
+	}
+}

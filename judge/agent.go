@@ -1,0 +1,186 @@
+package judge
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/rewardkit/rewardkit/internal/isolate"
+	"github.com/rewardkit/rewardkit/internal/output"
+	"github.com/rewardkit/rewardkit/internal/secret"
+	"github.com/rewardkit/rewardkit/internal/workspace"
+	"github.com/rewardkit/rewardkit/judge/internal/agent"
+	"github.com/rewardkit/rewardkit/judge/internal/evidence"
+)
+
+// An agentBackend lets an agent look at the workspace for itself.
+type agentBackend struct {
+	agent    *agent.Agent
+	settings Settings
+	template string
+	path     string // of the judge's file
+
+	trajectory once[*evidence.Transcript]
+}
+
+func (b *agentBackend) redact(text string) string { return b.agent.Redact(text) }
+
+// prepare gives no identity: an agent's answer depends on all that it can reach.
+func (b *agentBackend) prepare(ctx context.Context, ws *workspace.Workspace, c *call, policy Policy) (question, error) {
+	q := question{read: func(text string) ([]Verdict, error) { return readReply(text, c.criteria) }}
+	notes := []string{agentNote}
+	if path := b.settings.Trajectory; path != "" {
+		transcript, err := b.trajectory.do(func() (*evidence.Transcript, error) { return evidence.Trajectory(ctx, ws, path) })
+		if err != nil {
+			return q, err
+		}
+		notes = append(notes, fmt.Sprintf(agentTrajectoryNote, transcript.Path))
+	}
+	if b.settings.Reference != "" && !c.guardOnly() {
+		if path := b.findReference(ws); path != "" {
+			notes = append(notes, fmt.Sprintf(agentReferenceNote, path))
+		} else {
+			notes = append(notes, agentNoReferenceNote)
+			q.warnings = append(q.warnings, "reference "+b.settings.Reference+": not found")
+		}
+	}
+
+	request := agent.Request{
+		Prompt:  instructions(b.template, c, notes),
+		Schema:  replySchema(c.criteria),
+		Dir:     ws.Resolve(cmp.Or(b.settings.Cwd, ".")),
+		Timeout: b.settings.timeout(),
+		Procs:   ws.Procs,
+	}
+	if info, err := os.Stat(request.Dir); err != nil || !info.IsDir() {
+		return q, fmt.Errorf("the agent is to run in %s, which is not a folder that exists", request.Dir)
+	}
+	if err := ws.CheckRead(request.Dir); err != nil {
+		return q, fmt.Errorf("the agent's folder: %w", err)
+	}
+	run := b.run
+	if policy.Isolate || b.settings.Isolated || len(b.agent.Hidden()) > 0 {
+		run = b.runIsolated
+	}
+	q.ask = func(ctx context.Context) (reply, error) {
+		if err := stopped(ctx, policy.Halt); err != nil {
+			return reply{}, err
+		}
+		return run(ctx, ws, request)
+	}
+	return q, nil
+}
+
+// findReference returns an absolute path, or "" if nothing is there.
+func (b *agentBackend) findReference(ws *workspace.Workspace) string {
+	for _, start := range []string{filepath.Dir(b.path), ws.Env.Dir()} {
+		path := ws.At(start).Resolve(b.settings.Reference)
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+func (b *agentBackend) run(ctx context.Context, ws *workspace.Workspace, request agent.Request) (reply, error) {
+	given, err := b.agent.Ask(ctx, request)
+	if errors.Is(err, ErrTimeout) {
+		err = unanswered{err}
+	}
+	r := reply{text: given.Text, unfinished: given.Unfinished, usage: given.Usage, cost: reported(given.CostUSD), warnings: given.Warnings}
+	if dir := cmp.Or(ws.Env.Get("REWARDKIT_LOG_DIR"), ws.Output); dir != "" && given.Log != "" {
+		var secrets secret.Set // The agent's commands can print any of the run's variables.
+		secrets.Learn(ws.Env.List())
+		if path, err := b.keepLog(ws.Env.Abs(dir), secrets.Redact(given.Log)); err != nil {
+			r.warnings = append(r.warnings, "the agent's log is not kept: "+err.Error())
+		} else {
+			r.logs = []string{path}
+		}
+	}
+	return r, err
+}
+
+// keepLog makes up a name, since any number of runs may share the folder.
+func (b *agentBackend) keepLog(dir, log string) (path string, err error) {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return "", err
+	}
+	stem := strings.TrimSuffix(filepath.Base(b.path), ".toml")
+	path = fmt.Sprintf("%s/%s-%s-%s.jsonl", strings.TrimSuffix(dir, "/"), stem, b.settings.Agent, strings.ToLower(rand.Text()[:8]))
+	return path, output.Write(path, []byte(log))
+}
+
+// runIsolated makes a view for each try, so that none sees what another left.
+func (b *agentBackend) runIsolated(ctx context.Context, ws *workspace.Workspace, request agent.Request) (r reply, err error) {
+	below, inside := pathBelow(ws.Dir, request.Dir)
+	if !inside && len(b.agent.Hidden()) > 0 {
+		return r, fmt.Errorf("%s needs a private view, and its cwd %s is outside the workspace", b.settings.Agent, request.Dir)
+	}
+	if !inside {
+		r, err = b.run(ctx, ws, request)
+		r.warnings = append(r.warnings, "the agent is not isolated, since its cwd "+request.Dir+" is outside the workspace")
+		return r, err
+	}
+
+	view, discard, err := isolate.New(ctx, ws)
+	if err != nil {
+		return r, err
+	}
+	defer func() {
+		if err := discard(); err != nil {
+			r.warnings = append(r.warnings, err.Error())
+		}
+	}()
+	if err := hide(view.Dir, below, b.agent.Hidden()); err != nil {
+		return r, fmt.Errorf("cannot keep the submission's instructions from %s: %w", b.settings.Agent, err)
+	}
+	request.Dir, request.Procs = filepath.Join(view.Dir, below), view.Procs
+	request.Prompt = fmt.Sprintf(agentViewNote, ws.Dir, view.Dir) + "\n\n" + request.Prompt
+	return b.run(ctx, ws, request)
+}
+
+// pathBelow returns the way from root to dir, free of links, if dir is really in there.
+func pathBelow(root, dir string) (string, bool) {
+	root, rootErr := filepath.EvalSymlinks(root)
+	dir, dirErr := filepath.EvalSymlinks(dir)
+	below, err := filepath.Rel(root, dir)
+	return below, cmp.Or(rootErr, dirErr, err) == nil && filepath.IsLocal(below)
+}
+
+// hide removes paths from a view: from the folder below, and from each one above it.
+func hide(view, below string, paths []string) error {
+	for dir := below; ; dir = filepath.Dir(dir) {
+		for _, path := range paths {
+			if err := removeUnfollowed(filepath.Join(view, dir), path); err != nil {
+				return err
+			}
+		}
+		if dir == "." {
+			return nil
+		}
+	}
+}
+
+// removeUnfollowed removes a link on the way to path, since what is behind it may not be the view's.
+func removeUnfollowed(dir, path string) error {
+	for name := range strings.SplitSeq(path, "/") {
+		dir = filepath.Join(dir, name)
+		info, err := os.Lstat(dir)
+		switch {
+		case errors.Is(err, os.ErrNotExist):
+			return nil
+		case err != nil:
+			return err
+		case info.Mode()&os.ModeSymlink != 0:
+			return os.Remove(dir)
+		case !info.IsDir() && !strings.HasSuffix(dir, "/"+path):
+			return nil
+		}
+	}
+	return os.RemoveAll(dir)
+}

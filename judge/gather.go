@@ -1,0 +1,63 @@
+package judge
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/rewardkit/rewardkit/internal/workspace"
+	"github.com/rewardkit/rewardkit/judge/internal/evidence"
+)
+
+const noFilesWarning = "the judge names no files, so the model sees nothing of the submission"
+
+// A source gives the evidence of a call. It is all that a model or jev knows of
+// the workspace, and it needs no key and knows no model.
+type source interface {
+	gather(ctx context.Context, ws *workspace.Workspace, c *call) (evidence.Exhibit, error)
+}
+
+// A reader is the source that reads one workspace. What most calls show is
+// read once, and only if a call starts.
+type reader struct {
+	settings Settings
+	dir      string // of the judge's file
+
+	files, reference once[*evidence.Bundle]
+	trajectory       once[*evidence.Transcript]
+}
+
+func (r *reader) gather(ctx context.Context, ws *workspace.Workspace, c *call) (e evidence.Exhibit, err error) {
+	if path := r.settings.Trajectory; path != "" {
+		e.Trajectory, err = r.trajectory.do(func() (*evidence.Transcript, error) { return evidence.Trajectory(ctx, ws, path) })
+		if err != nil {
+			return e, err
+		}
+	}
+	if path := r.settings.Reference; path != "" && !c.guardOnly() {
+		e.Reference, err = r.reference.do(func() (*evidence.Bundle, error) { return evidence.Reference(ctx, ws, r.dir, path) })
+		if err != nil {
+			return e, fmt.Errorf("reference %w", err)
+		}
+	}
+	read := func() (*evidence.Bundle, error) { return evidence.Submission(ctx, ws, c.files) }
+	if slices.Equal(c.files, r.settings.Files) {
+		e.Submission, err = r.files.do(read)
+	} else {
+		e.Submission, err = read()
+	}
+	return e, err
+}
+
+// A once keeps the outcome of the first function that it is given.
+type once[T any] struct {
+	once  sync.Once
+	value T
+	err   error
+}
+
+func (o *once[T]) do(f func() (T, error)) (T, error) {
+	o.once.Do(func() { o.value, o.err = f() })
+	return o.value, o.err
+}

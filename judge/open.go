@@ -1,0 +1,79 @@
+package judge
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rewardkit/rewardkit/internal/diag"
+	"github.com/rewardkit/rewardkit/judge/internal/agent"
+	"github.com/rewardkit/rewardkit/judge/internal/jev"
+	"github.com/rewardkit/rewardkit/judge/internal/llm"
+)
+
+// Ready reports what keeps the judge from being called here: a missing key, an
+// unknown provider, a setting that it cannot honour. It makes no request. Call
+// it after check files have loaded, since they may set variables, and not at
+// all for a judge that is skipped.
+func (j *Judge) Ready() diag.List {
+	_, diags := j.open(j.Settings())
+	return diags
+}
+
+// open returns a backend for one workspace. It is of no use if there are errors.
+func (j *Judge) open(settings Settings) (backend, diag.List) {
+	config := j.file.Judge
+	var diags diag.List
+	if effort := settings.ReasoningEffort; effort != "" && !slices.Contains(llm.Efforts(), effort) {
+		diags.Add(diag.Diagnostic{
+			Pos:  config.Pos(),
+			Msg:  "$" + effortVariable + " is " + effort + ", want one of " + strings.Join(llm.Efforts(), ", "),
+			Near: diag.Nearest(effort, llm.Efforts()),
+		})
+		settings.ReasoningEffort = ""
+	}
+	if j.Kind() == KindJev {
+		diags.Add(checkForJev(j.file)...)
+	}
+	b, err := j.newBackend(settings)
+	if err != nil {
+		d := diag.Diagnostic{Pos: config.Pos("judge"), Msg: err.Error()}
+		if j.Kind() == KindLLM {
+			d.Near = nearestJudge(settings.Model)
+		}
+		if j.name() != config.Judge {
+			d.Msg += " (--judge or $REWARDKIT_JUDGE chose this judge)"
+		}
+		diags.Add(d)
+	}
+	return b, diags
+}
+
+func (j *Judge) newBackend(s Settings) (backend, error) {
+	env, source := j.client.opts.Env, &reader{settings: s, dir: filepath.Dir(j.path)}
+	switch j.Kind() {
+	case KindAgent:
+		a, err := agent.Open(agent.Config{
+			Name: s.Agent, Model: s.Model, Version: s.Version, Effort: s.ReasoningEffort,
+			MCPServers: j.file.Judge.MCPServers, Env: env,
+		})
+		return &agentBackend{agent: a, settings: s, template: j.template, path: j.path}, err
+	case KindJev:
+		model, err := jev.Open(s.Model, env)
+		return &jevBackend{model: model, http: j.client.http, settings: s, source: source}, err
+	}
+	model, err := llm.Open(s.Model, env)
+	return &modelBackend{model: model, http: j.client.http, settings: s, template: j.template, source: source}, err
+}
+
+// nearestJudge mends a misspelt provider or agent, or returns "".
+func nearestJudge(name string) string {
+	route, id := llm.Split(name)
+	if route == "" {
+		return diag.Nearest(name, agent.Names())
+	}
+	if near := diag.Nearest(route, llm.Routes()); near != "" && !slices.Contains(llm.Routes(), route) {
+		return near + "/" + id
+	}
+	return ""
+}

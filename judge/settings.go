@@ -1,0 +1,78 @@
+package judge
+
+import (
+	"cmp"
+	"time"
+)
+
+const effortVariable = "REWARDKIT_REASONING_EFFORT"
+
+// Settings are those of a judge that are in force: after overrides, and without
+// those of other kinds of judge. They marshal as reward-details.json has them.
+type Settings struct {
+	Agent           string   `json:"agent,omitempty"` // the CLI, or "jev"
+	Model           string   `json:"model,omitempty"` // empty leaves it to Agent
+	ReasoningEffort string   `json:"reasoning_effort,omitempty"`
+	Mode            string   `json:"mode"`
+	Timeout         float64  `json:"timeout"` // seconds
+	Samples         int      `json:"samples"`
+	Guard           string   `json:"guard"`
+	OnError         string   `json:"on_error"`
+	Files           []string `json:"files,omitempty"`
+	Reference       string   `json:"reference,omitempty"`
+	Trajectory      string   `json:"atif_trajectory,omitempty"`
+	PromptTemplate  string   `json:"prompt_template,omitempty"`
+	ResponseFormat  string   `json:"response_format,omitempty"`
+	Version         string   `json:"version,omitempty"`
+	Cwd             string   `json:"cwd,omitempty"`
+	Isolated        bool     `json:"isolated,omitempty"`
+	MCPServers      []string `json:"mcp_servers,omitempty"` // only names, since arguments may hold credentials
+}
+
+// Settings returns the settings in force.
+func (j *Judge) Settings() Settings {
+	config, opts := j.file.Judge, j.client.opts
+	s := Settings{
+		Mode:           config.Mode,
+		Timeout:        config.Timeout,
+		Samples:        config.Samples,
+		Guard:          config.Guard,
+		OnError:        config.OnError,
+		Reference:      config.Reference,
+		Trajectory:     config.Trajectory,
+		PromptTemplate: config.PromptTemplate,
+	}
+	switch j.Kind() {
+	case KindLLM:
+		s.Model, s.Files, s.ResponseFormat = j.name(), config.Files, config.ResponseFormat
+		s.ReasoningEffort = cmp.Or(opts.Env.Get(effortVariable), config.ReasoningEffort)
+	case KindJev:
+		s.Agent, s.Files = j.name(), config.Files
+		if config.Judge == s.Agent { // Otherwise the model is that of the judge that jev replaces.
+			s.Model = config.Model
+		}
+	case KindAgent:
+		s.Agent, s.Model = j.name(), cmp.Or(opts.Model, opts.Env.Get("REWARDKIT_MODEL"), config.Model)
+		s.Version, s.Cwd, s.Isolated = config.Version, config.Cwd, config.Isolated
+		if s.ReasoningEffort = opts.Env.Get(effortVariable); s.ReasoningEffort == "" && config.Has("reasoning_effort") {
+			s.ReasoningEffort = config.ReasoningEffort
+		}
+		for _, server := range config.MCPServers {
+			s.MCPServers = append(s.MCPServers, server.Name)
+		}
+	}
+	return s
+}
+
+// name returns [judge].judge, or what replaces it.
+func (j *Judge) name() string {
+	opts := j.client.opts
+	return cmp.Or(opts.Judge, opts.Env.Get("REWARDKIT_JUDGE"), j.file.Judge.Judge)
+}
+
+func (s Settings) billedModel() string { return cmp.Or(s.Model, s.Agent) }
+
+func (s Settings) timeout() time.Duration {
+	const maxSeconds = 1e9 // within the range of a Duration
+	return time.Duration(min(s.Timeout, maxSeconds) * float64(time.Second))
+}
