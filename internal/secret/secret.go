@@ -92,6 +92,8 @@ func credentialsAmong(fields map[string]any) (found []string) {
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		if value, ok := fields[name].(string); ok && namesCredential(name) {
 			found = append(found, value)
+		} else if nested, ok := fields[name].(map[string]any); ok {
+			found = append(found, credentialsAmong(nested)...)
 		}
 	}
 	return found

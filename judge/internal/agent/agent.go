@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"github.com/rewardkit/rewardkit/internal/proc"
+	"github.com/rewardkit/rewardkit/internal/secret"
 	"github.com/rewardkit/rewardkit/judge/internal/llm"
 	"github.com/rewardkit/rewardkit/schema"
 )
@@ -118,7 +119,7 @@ type Agent struct {
 
 	servers  []server
 	env      *proc.Env // a copy of the run's
-	secrets  []string
+	secrets  secret.Set
 	warnings []string
 
 	locating chan struct{} // a lock that a waiter can give up on, for the fields below
@@ -148,7 +149,7 @@ func Open(config Config) (*Agent, error) {
 			return nil, fmt.Errorf("MCP server %q: %w", declared.Name, err)
 		}
 	}
-	a.secrets = findSecrets(a.env, a.servers)
+	a.learnSecrets()
 	if _, err := a.env.LookPath(a.program); err != nil && a.npmPackage == "" {
 		return nil, a.cannotInstall()
 	}

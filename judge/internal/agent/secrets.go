@@ -1,93 +1,28 @@
 package agent
 
 import (
-	"encoding/json"
-	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/rewardkit/rewardkit/internal/proc"
 )
 
-// minSecret is the length below which a key is taken for a placeholder.
-const minSecret = 6
-
-// findSecrets returns the strings that no output may hold, the longest first.
-// An agent can print its whole environment, so they are more than its own key.
-func findSecrets(env *proc.Env, servers []server) []string {
-	var found []string
-	for _, entry := range env.List() {
-		name, value, _ := strings.Cut(entry, "=")
-		found = append(found, urlSecrets(value)...)
-		if isSecretName(name) || name == codexAuthJSON {
-			found = append(found, strings.TrimSpace(value))
-			var document any
-			if json.Unmarshal([]byte(value), &document) == nil {
-				found = append(found, jsonSecrets("", document)...)
-			}
-		}
-	}
-	for _, s := range servers {
+// learnSecrets finds what no output may hold. An agent can print its whole
+// environment, so that is more than its own key.
+func (a *Agent) learnSecrets() {
+	entries := a.env.List()
+	for _, s := range a.servers {
 		for _, text := range append([]string{s.url}, s.args...) {
-			found = append(found, urlSecrets(text)...)
+			entries = append(entries, "URL="+text)
 		}
 	}
-	found = slices.DeleteFunc(found, func(secret string) bool { return len(secret) < minSecret })
-	for _, secret := range found { // A log holds them as JSON spells them.
-		quoted := toJSON(secret)
-		found = append(found, string(quoted[1:len(quoted)-1]))
+	for _, entry := range entries {
+		quoted := toJSON(entry) // as a log spells it
+		a.secrets.Learn([]string{entry, string(quoted[1 : len(quoted)-1])})
 	}
-	slices.Sort(found)
-	slices.SortStableFunc(found, func(a, b string) int { return len(b) - len(a) })
-	return slices.Compact(found)
-}
-
-func isSecretName(name string) bool {
-	name = strings.ToUpper(name)
-	return strings.Contains(name, "_TOKEN_") || slices.ContainsFunc(
-		[]string{"KEY", "KEY_ID", "TOKEN", "SECRET", "PASSWORD", "CREDENTIALS", "HEADERS"},
-		func(suffix string) bool { return strings.HasSuffix(name, suffix) })
-}
-
-func urlSecrets(text string) []string {
-	address, err := url.Parse(text)
-	if err != nil || address.Host == "" {
-		return nil
-	}
-	password, _ := address.User.Password()
-	found := []string{password}
-	if password != "" {
-		found = append(found, address.User.String())
-	}
-	for name, values := range address.Query() {
-		if isSecretName(name) {
-			found = append(found, values...)
-		}
-	}
-	return found
-}
-
-func jsonSecrets(name string, value any) (found []string) {
-	switch value := value.(type) {
-	case string:
-		if isSecretName(name) {
-			return []string{value}
-		}
-	case map[string]any:
-		for name, member := range value {
-			found = append(found, jsonSecrets(name, member)...)
-		}
-	}
-	return found
 }
 
 // Redact removes credentials from text. Only [Reply.Text] has not been through it.
-func (a *Agent) Redact(text string) string {
-	for _, secret := range a.secrets {
-		text = strings.ReplaceAll(text, secret, "[redacted]")
-	}
-	return text
-}
+func (a *Agent) Redact(text string) string { return a.secrets.Redact(text) }
 
 // firstSet returns the value of the first of the variables that is not blank.
 func firstSet(env *proc.Env, names ...string) string {
