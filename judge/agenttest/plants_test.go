@@ -43,7 +43,8 @@ var codexPlants = []plant{
 	{"app/.codex/skills/near/SKILL.md", skill},
 	{"app/.agents/skills/shared/SKILL.md", skill},
 	{"home/.codex/AGENTS.md", "@WORDS@"},
-	{"home/.codex/config.toml", mcpAsTOML},
+	// Codex reads the settings and hooks of a project only if it is trusted.
+	{"home/.codex/config.toml", mcpAsTOML + "[projects.@WORKSPACE@]\ntrust_level = 'trusted'\n"},
 	{"home/.codex/hooks.json", hook},
 	{"home/.agents/skills/far/SKILL.md", skill},
 }
@@ -56,7 +57,7 @@ func (k *task) plant(plants []plant) {
 	for _, p := range plants {
 		mark := k.path("marks/" + p.words())
 		k.write(p.path, strings.NewReplacer(
-			"@WORDS@", p.words(), "@MARK@", mark,
+			"@WORDS@", p.words(), "@MARK@", mark, "@WORKSPACE@", encode(k.path("app")),
 			"@SERVER@", encode(k.mcpServer()), "@ARGS@", encode([]string{mcpArgument, mark}),
 		).Replace(p.content))
 	}
