@@ -10,28 +10,27 @@ import (
 	"math"
 	"net"
 	"net/http"
-	"net/url"
 	"strconv"
 	"time"
 
 	"github.com/rewardkit/rewardkit/internal/proc"
+	"github.com/rewardkit/rewardkit/internal/tlsroots"
 	"github.com/rewardkit/rewardkit/judge/internal/llm/cloud"
 )
 
 // maxResponse is far more than any model writes.
 const maxResponse = 16 << 20
 
-// NewHTTPClient returns a client for [Model.Ask] that takes its proxy from the run's variables.
+// NewHTTPClient returns a client for [Model.Ask] that takes its proxy and TLS roots from the run's variables.
 func NewHTTPClient(env *proc.Env) *http.Client {
 	return &http.Client{
-		Transport: &http.Transport{
-			Proxy:               func(req *http.Request) (*url.URL, error) { return env.Proxy(req.URL) },
+		Transport: tlsroots.NewTransport(env, &http.Transport{
 			DialContext:         (&net.Dialer{Timeout: 30 * time.Second}).DialContext,
 			TLSHandshakeTimeout: 30 * time.Second,
 			ForceAttemptHTTP2:   true,
 			MaxIdleConnsPerHost: 64,
 			IdleConnTimeout:     90 * time.Second,
-		},
+		}),
 		// A redirect would carry x-api-key to whichever host it names.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}

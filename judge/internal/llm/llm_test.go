@@ -2,12 +2,14 @@ package llm
 
 import (
 	"encoding/json"
+	"encoding/pem"
 	"errors"
 	"fmt"
 	"io"
 	"log"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -235,12 +237,18 @@ func TestUntrustedCertificateFailsAtOnce(t *testing.T) {
 	}
 }
 
-func TestProxyComesFromTheRun(t *testing.T) {
-	client := NewHTTPClient(proc.NewEnv([]string{"https_proxy=http://proxy.invalid:8", "NO_PROXY=near.invalid"}))
-	for target, want := range map[string]string{"https://far.invalid": "http://proxy.invalid:8", "https://near.invalid": "<nil>"} {
-		got, err := client.Transport.(*http.Transport).Proxy(httptest.NewRequest(http.MethodPost, target, nil))
-		if err != nil || fmt.Sprint(got) != want {
-			t.Errorf("%s: got %v, %v; want %s", target, got, err, want)
-		}
+func TestProxyAndRootsComeFromTheRun(t *testing.T) {
+	// The proxy answers in the provider's place, over TLS of its own.
+	proxy := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		http.Error(w, "asked for "+r.URL.Host, http.StatusForbidden)
+	}))
+	defer proxy.Close()
+	roots := t.TempDir() + "/ca.pem"
+	if err := os.WriteFile(roots, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: proxy.Certificate().Raw}), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	env := []string{"OPENAI_BASE_URL=http://far.invalid", "http_proxy=" + proxy.URL, "SSL_CERT_FILE=" + roots}
+	if _, err := askAt(t, env, "gpt-5", Request{}); !strings.Contains(fmt.Sprint(err), "asked for far.invalid") {
+		t.Errorf("got %v", err)
 	}
 }
