@@ -167,7 +167,7 @@ func (m *message) decode(content []byte, codePage uint32) string {
 	if utf8.ValidString(text) && !strings.Contains(text, "\x1b") {
 		return text
 	}
-	if charset := htmlCharset(codePageLabel(codePage)); charset != nil {
+	if charset := htmlCharset(charsetKey(codePageLabel(codePage))); charset != nil {
 		if decoded, err := charset.NewDecoder().String(text); err == nil {
 			return decoded
 		}
