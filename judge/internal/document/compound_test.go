@@ -10,6 +10,8 @@ import (
 	"unicode/utf16"
 )
 
+const entrySize, endOfChain = 128, 0xfffffffe
+
 // A compoundFolder maps names to streams, which are strings, and to folders.
 type compoundFolder map[string]any
 
@@ -37,9 +39,11 @@ func (root compoundFolder) bytes() []byte {
 		entry[64] = byte(copy(entry, wideText(name)) + 2)
 		switch value := value.(type) {
 		case string:
+			entry[66] = 2
 			put(entry[116:], store(&small, 64, []byte(value)))
 			put(entry[120:], uint32(len(value)))
 		case compoundFolder:
+			entry[66] = 1
 			for _, name := range slices.Sorted(maps.Keys(value)) {
 				child = add(name, value[name], child)
 			}
@@ -52,7 +56,7 @@ func (root compoundFolder) bytes() []byte {
 	add("Root Entry", root, none)
 	header := make([]byte, 512)
 	copy(header, compoundMagic)
-	header[30], header[44] = 9, 1
+	header[26], header[30], header[44], header[64] = 3, 9, 1, 1
 	put(entries[0][116:], store(&large, 512, small.content))
 	put(header[60:], store(&large, 512, small.table))
 	put(header[48:], store(&large, 512, bytes.Join(entries, nil)))
@@ -100,7 +104,7 @@ func TestCompoundFiles(t *testing.T) {
 	}
 	patched := func(change func(content []byte, directory int)) []byte {
 		content := sampleMessage().bytes()
-		change(content, 512+512*int(le32(content[48:])))
+		change(content, 512+512*int(binary.LittleEndian.Uint32(content[48:])))
 		return content
 	}
 	record := func(kind uint16, body string) string { return littleEndian(kind, uint16(len(body))) + body }
@@ -125,6 +129,7 @@ func TestCompoundFiles(t *testing.T) {
 		{"circle of entries.msg", patched(func(c []byte, directory int) { copy(c[directory+entrySize+68:], "\x01\x00\x00\x00") }), "damaged"},
 		{"circle of sectors.msg", patched(func(c []byte, _ int) { clear(c[len(c)-512:]) }), "damaged"},
 		{"huge table.msg", patched(func(c []byte, _ int) { copy(c[44:], "\xff\xff\xff\xff") }), "damaged"},
+		{"huge stream.msg", patched(func(c []byte, directory int) { copy(c[directory+2*entrySize+120:], "\xff\xff\xff\x7f") }), "damaged"},
 		{"message.xls", sampleMessage().bytes(), "holds no workbook"},
 		{"newer.xls", officeFile(t, "market.xlsx"), "## Takings"},
 		{"older.xls", compoundFolder{"Book": begin}.bytes(), "older than Excel 97"},

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"github.com/richardlehane/mscfb"
 )
 
 // The properties of an Outlook message (MS-OXPROPS) that are read.
@@ -50,21 +52,21 @@ type message struct {
 
 // A msgObject is the message itself, a recipient or an attachment.
 type msgObject struct {
-	entries map[string]compoundEntry
+	entries compoundEntries
 	fixed   map[int]uint64 // the properties that are numbers
 }
 
 // convertMSG writes the headers and the body of a message, and names its attachments.
 func convertMSG(ctx context.Context, out *output, content []byte) error {
-	file, root, err := openCompound(content)
+	file, err := openCompound(content)
 	if err != nil {
 		return err
 	}
-	if root[msgFixedStream] == nil {
+	if file.root[msgFixedStream] == nil {
 		return errors.New("it holds no message")
 	}
 	m := &message{file: file, out: out}
-	top := m.object(root, 32)
+	top := m.object(file.root, 32)
 	m.codePage = uint32(cmp.Or(top.fixed[msgCodePage], top.fixed[msgBodyCodePage]))
 	out.block(m.headers(top))
 
@@ -76,7 +78,7 @@ func convertMSG(ctx context.Context, out *output, content []byte) error {
 	} else if top.entries[msgStreamName(msgRTF, "0102")] != nil {
 		out.block(out.omit("body in RTF", ""))
 	}
-	for _, attached := range m.group(top, msgAttachedGroup) {
+	for _, attached := range m.group(msgAttachedGroup) {
 		out.block(out.omit("attachment", cmp.Or(m.text(attached, msgFileName), m.text(attached, msgShortFileName), m.text(attached, msgName))))
 	}
 	return m.err
@@ -91,7 +93,7 @@ func (m *message) headers(top msgObject) string {
 	}
 	add("From", mailbox(m.text(top, msgSenderName), cmp.Or(m.text(top, msgSenderSMTP), m.text(top, msgSenderAddress))))
 	var recipients [4][]string
-	for _, r := range m.group(top, msgRecipientGroup) {
+	for _, r := range m.group(msgRecipientGroup) {
 		kind := max(r.fixed[msgRecipientKind]&3, 1)
 		recipients[kind] = append(recipients[kind], mailbox(m.text(r, msgName), cmp.Or(m.text(r, msgSMTPAddress), m.text(r, msgAddress))))
 	}
@@ -114,7 +116,7 @@ func mailbox(name, address string) string {
 }
 
 // object reads the fixed properties of a folder, which follow a header of that size.
-func (m *message) object(entries map[string]compoundEntry, header int) msgObject {
+func (m *message) object(entries compoundEntries, header int) msgObject {
 	o := msgObject{entries, map[int]uint64{}}
 	table := m.stream(entries[msgFixedStream])
 	for i := header; i+16 <= len(table); i += 16 {
@@ -124,13 +126,11 @@ func (m *message) object(entries map[string]compoundEntry, header int) msgObject
 }
 
 // group returns the recipients or the attachments, in order.
-func (m *message) group(top msgObject, prefix string) []msgObject {
+func (m *message) group(prefix string) []msgObject {
 	var objects []msgObject
-	for _, name := range slices.Sorted(maps.Keys(top.entries)) {
+	for _, name := range slices.Sorted(maps.Keys(m.file.root)) {
 		if strings.HasPrefix(name, prefix) {
-			entries, err := m.file.list(top.entries[name])
-			m.err = cmp.Or(m.err, err)
-			objects = append(objects, m.object(entries, 8))
+			objects = append(objects, m.object(m.file.folders[name], 8))
 		}
 	}
 	return objects
@@ -140,7 +140,7 @@ func msgStreamName(property int, kind string) string {
 	return fmt.Sprintf("__SUBSTG1.0_%04X%s", property, kind)
 }
 
-func (m *message) stream(entry compoundEntry) []byte {
+func (m *message) stream(entry *mscfb.File) []byte {
 	if entry == nil {
 		return nil
 	}

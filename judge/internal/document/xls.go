@@ -32,16 +32,16 @@ func convertXLS(ctx context.Context, out *output, content []byte) error {
 		out.warn("it is an XLSX workbook under the name of an XLS one")
 		return convertXLSX(ctx, out, content)
 	}
-	file, root, err := openCompound(content)
+	file, err := openCompound(content)
 	switch {
 	case err != nil:
 		return err
-	case root["WORKBOOK"] == nil && root["BOOK"] != nil:
+	case file.root["WORKBOOK"] == nil && file.root["BOOK"] != nil:
 		return errOldXLS
-	case root["WORKBOOK"] == nil:
+	case file.root["WORKBOOK"] == nil:
 		return errors.New("it holds no workbook")
 	}
-	records, err := file.stream(root["WORKBOOK"])
+	records, err := file.stream(file.root["WORKBOOK"])
 	if err != nil {
 		return err
 	}
