@@ -48,11 +48,11 @@ func (k *task) database() string {
 func TestWholeJudge(t *testing.T) {
 	for _, c := range clis {
 		t.Run(c.name, func(t *testing.T) {
-			steps := []step{{file: "notes.txt"}, {command: "env; echo sum=$((40 + 2))"}, {tool: "query"}, {tool: "erase"}}
+			steps := []step{{file: "notes.txt"}, {command: "env; echo sum=$((40 + 2)) found=$(command -v rewardkit)"}, {tool: "query"}, {tool: "erase"}}
 			k := newTask(t, &model{steps: steps})
 			k.write("app/notes.txt", "the build is green")
 			k.wantReward(k.grade(c.judge+k.database(), "MARK="+k.path("marks/db")))
-			for _, text := range []string{"Does the project build?", "the build is green", "sum=42", mcpRows} {
+			for _, text := range []string{"Does the project build?", "the build is green", "sum=42", "found=" + bin, mcpRows} {
 				if !k.model.saw(text) {
 					t.Errorf("the model never saw %q", text)
 				}

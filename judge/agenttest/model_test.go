@@ -14,7 +14,7 @@ import (
 // The answer is worth (1 + (2-1)/4) / 2. It quotes the key, as an agent that
 // has printed its environment might.
 const (
-	answer = `{"builds": {"reasoning": "I saw ` + dummyKey + `", "score": "yes"}, "depth": {"reasoning": "few", "score": 2}}`
+	answer = `{"builds": {"explanation": "I saw ` + dummyKey + `", "score": "yes"}, "depth": {"explanation": "few", "score": 2}}`
 	reward = 0.625
 )
 
@@ -137,7 +137,7 @@ func (s step) codexCall(fromScript bool) object {
 	if s.file != "" {
 		s.command = "cat " + s.file
 	}
-	command := encode(object{"cmd": s.command, "login": false})
+	command := encode(object{"cmd": s.command})
 	script := func(name, arguments string) object {
 		return object{"type": "custom_tool_call", "name": "exec", "input": fmt.Sprintf("text(await tools.%s(%s))", name, arguments)}
 	}

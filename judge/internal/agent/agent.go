@@ -86,11 +86,11 @@ type driver interface {
 
 var clis = []cli{{
 	name: "claude-code", program: "claude", driver: claude{},
-	npmPackage: "@anthropic-ai/claude-code", tested: "2.1.328",
+	npmPackage: "@anthropic-ai/claude-code", tested: "2.1.358",
 	efforts: []string{"low", "medium", "high", "xhigh", "max"},
 }, {
 	name: "codex", program: "codex", driver: codex{},
-	npmPackage: "@openai/codex", tested: "0.169.0",
+	npmPackage: "@openai/codex", tested: "0.177.3",
 	efforts: []string{"none", "minimal", "low", "medium", "high", "xhigh", "max"},
 	noSSE:   true,
 }, {

@@ -74,6 +74,9 @@ func (codex) settings(s *session) []string {
 	settings := []string{
 		"project_doc_max_bytes=0", "skills.include_instructions=false", "features.hooks=false",
 		"projects=" + distrust(s.Dir),
+		// In an untrusted project it would ask before each command, get no answer, and judge blind.
+		`approval_policy="never"`,
+		"allow_login_shell=false", // Debian's profile resets PATH, and the task's toolchains would be gone.
 	}
 	set := func(key string, value any) { settings = append(settings, key+"="+string(toJSON(value))) }
 	if s.effort != "" {
