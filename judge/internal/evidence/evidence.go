@@ -1,40 +1,51 @@
 // Package evidence turns the paths that a judge names into what a model is shown.
 //
-// [Submission] and [Reference] read files and folders, through the workspace's
-// guard, into a [Bundle]. Nothing is left out silently: in place of what cannot
-// be shown an item says why, and so does a warning. [Bundle.Fence] sets the
-// items between tags that their text cannot close.
+// It works in two steps. [Submission] and [Reference] read files, folders and
+// globs into a [Bundle], and [Trajectory] reads a [Transcript], all through the
+// workspace's guard. [Exhibit.Show] then fits them to one model's limits, and
+// sets them between tags that their text cannot close. Nothing is left out
+// silently: in place of what cannot be shown an item says why, and so does a warning.
 //
 // What a submission does to its files is never an error here; it is for the
-// model to judge. An error is the machine's doing, or the context's.
+// model to judge. An error is the machine's doing, the context's, or a
+// trajectory that cannot be read.
 package evidence
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/rewardkit/rewardkit/internal/workspace"
 )
 
-// maxBundle bounds the memory that a folder of many files can take. No model reads as much.
-const maxBundle = 24 << 20
+// These bound the time and memory that a submission can take. No model reads as much.
+const (
+	maxBundle      = 24 << 20  // bytes of text
+	maxBundleMedia = 256 << 20 // bytes of images and audio, before they are scaled
+	maxListed      = 5000      // paths from one folder or glob
+)
 
 // A Bundle is the content of some paths, in the order given.
 type Bundle struct {
 	Items    []Item
 	Warnings []string
-	size     int
+
+	textSize, mediaSize int
 }
 
 // An Item is one file, or a remark in place of one.
 type Item struct {
 	Label string // the path, as the judge's author wrote it
 	Text  string
+
+	media *media // follows the text; nil for most items
 }
 
 // Submission reads the work to be graded. A relative path starts at the
@@ -50,16 +61,9 @@ func Reference(ctx context.Context, ws *workspace.Workspace, dir, path string) (
 }
 
 func gather(ctx context.Context, ws *workspace.Workspace, dir string, paths []string) (*Bundle, error) {
-	// Maps move what the author wrote, once, and not the folders that relative paths start at.
-	unmapped := *ws
-	unmapped.Maps = nil
-	r := reader{ws: &unmapped, bundle: new(Bundle)}
+	r := newReader(ws)
 	for _, path := range paths {
-		abs := ws.Resolve(path)
-		if !strings.HasPrefix(path, "/") {
-			abs = r.find(dir, path)
-		}
-		if err := r.add(ctx, path, abs); err != nil {
+		if err := r.add(ctx, dir, path); err != nil {
 			return nil, err
 		}
 	}
@@ -68,12 +72,24 @@ func gather(ctx context.Context, ws *workspace.Workspace, dir string, paths []st
 
 // A reader fills a bundle. Its methods take a label and the absolute path that it stands for.
 type reader struct {
-	ws     *workspace.Workspace
+	ws     *workspace.Workspace // without maps
+	mapped *workspace.Workspace
 	bundle *Bundle
+	seen   map[string]bool // the files that are in the bundle
 }
 
-// find returns the absolute form of a relative path.
+func newReader(ws *workspace.Workspace) reader {
+	// Maps move what the author wrote, once, and not the folders that relative paths start at.
+	unmapped := *ws
+	unmapped.Maps = nil
+	return reader{ws: &unmapped, mapped: ws, bundle: new(Bundle), seen: map[string]bool{}}
+}
+
+// find returns the absolute form of a path as written, which starts at dir if it is relative.
 func (r reader) find(dir, path string) string {
+	if strings.HasPrefix(path, "/") {
+		return r.mapped.Resolve(path)
+	}
 	first, second := dir+"/"+path, r.ws.Env.Abs(path)
 	if _, err := r.ws.Stat(first); !isMissing(err) {
 		return first
@@ -84,73 +100,79 @@ func (r reader) find(dir, path string) string {
 	return second
 }
 
-func (r reader) add(ctx context.Context, label, abs string) error {
+func (r reader) add(ctx context.Context, dir, path string) error {
+	abs := r.find(dir, path)
 	info, err := r.ws.Stat(abs)
 	switch {
+	case isGlob(path) && (isMissing(err) || errors.Is(err, syscall.ENAMETOOLONG)):
+		return r.addGlob(ctx, dir, path)
 	case err != nil:
-		if isMissing(err) && isGlob(label) {
-			return errGlob(label)
-		}
-		return r.leaveOut(label, err)
-	case info.IsDir():
-		return r.addFolder(ctx, label, abs)
+		return r.leaveOut(path, err)
+	case strings.Contains(path, "*"):
+		// A submission could make such a file to hide the others behind it.
+		r.remark(path, "something has this very name, so it is not read as a pattern, and no other match is shown")
 	}
-	return r.addFile(ctx, label, abs)
+	if info.IsDir() {
+		return r.addFolder(ctx, path, abs)
+	}
+	return r.addFile(ctx, path, abs)
 }
 
 // addFolder adds the files directly in a folder, and names its subfolders.
 func (r reader) addFolder(ctx context.Context, label, abs string) error {
-	entries, err := os.ReadDir(abs)
+	entries, err := r.list(abs)
 	if err != nil {
 		return r.leaveOut(label, err)
 	}
 	label = strings.TrimSuffix(label, "/") + "/"
-	before := len(r.bundle.Items)
-	for _, entry := range entries {
+	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return strings.HasPrefix(entry.Name(), ".") })
+	for _, entry := range entries[:min(len(entries), maxListed)] {
 		name := entry.Name()
-		if strings.HasPrefix(name, ".") {
-			continue
-		}
-		if info, err := r.ws.Stat(abs + "/" + name); err == nil && info.IsDir() {
-			r.remark(label+name+"/", "a subfolder, whose files are not shown")
+		if r.isFolder(abs, entry) {
+			r.remark(label+name+"/", subfolder)
 		} else if err := r.addFile(ctx, label+name, abs+"/"+name); err != nil {
 			return err
 		}
 	}
-	if len(r.bundle.Items) == before {
+	switch {
+	case len(entries) == 0:
 		r.remark(label, "a folder with no files to show")
+	case len(entries) > maxListed:
+		r.remark(label, fmt.Sprintf("%d more of its entries are not shown", len(entries)-maxListed))
 	}
 	return nil
 }
 
-func (r reader) addFile(ctx context.Context, label, abs string) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
+const subfolder = "a subfolder, whose files are not shown"
+
+// list returns the entries of a folder, sorted by name.
+func (r reader) list(abs string) ([]fs.DirEntry, error) {
+	if err := r.ws.CheckRead(abs); err != nil {
+		return nil, err
 	}
-	if _, err := r.ws.Stat(abs); err != nil {
-		return r.leaveOut(label, err)
+	folder, err := os.OpenFile(abs, os.O_RDONLY|syscall.O_DIRECTORY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
 	}
-	if err := checkKind(label); err != nil {
-		return err
-	}
-	if r.bundle.size >= maxBundle {
-		r.remark(label, fmt.Sprintf("not shown: the files before it fill the limit of %d MiB", maxBundle>>20))
-		return nil
-	}
-	text, omitted, err := readText(ctx, r.ws, abs)
+	defer func() { _ = folder.Close() }()
+	entries, err := folder.ReadDir(maxEntries + 1)
 	switch {
-	case ctx.Err() != nil:
-		return context.Cause(ctx)
-	case err != nil:
-		return r.leaveOut(label, err)
-	case omitted > 0:
-		r.warn(label, fmt.Sprintf("longer than %d MiB, so %d bytes in its middle are not shown", maxText>>20, omitted))
-	case text == "":
-		text = "[empty file]"
+	case err != nil && err != io.EOF:
+		return nil, err
+	case len(entries) > maxEntries:
+		return nil, &workspace.Error{Path: abs, Problem: fmt.Sprintf("has more than %d entries", maxEntries), Err: workspace.ErrTooLarge}
 	}
-	r.bundle.Items = append(r.bundle.Items, Item{label, text})
-	r.bundle.size += len(text)
-	return nil
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries, nil
+}
+
+// isFolder reports whether an entry of dir is a folder, or a link to one that may be followed.
+func (r reader) isFolder(dir string, entry fs.DirEntry) bool {
+	if entry.Type()&fs.ModeSymlink == 0 {
+		return entry.IsDir()
+	}
+	info, err := r.ws.Stat(dir + "/" + entry.Name())
+	return err == nil && info.IsDir()
 }
 
 // leaveOut tells of a file that was not read, unless the cause says nothing about the file.
@@ -158,6 +180,8 @@ func (r reader) leaveOut(label string, cause error) error {
 	problem := "cannot be read: " + cause.Error()
 	if wsErr, ok := errors.AsType[*workspace.Error](cause); ok {
 		problem = wsErr.Problem
+	} else if pathErr, ok := errors.AsType[*fs.PathError](cause); ok {
+		problem = "cannot be read: " + pathErr.Err.Error()
 	}
 	switch {
 	case workspace.IsFault(cause):
@@ -172,7 +196,7 @@ func (r reader) leaveOut(label string, cause error) error {
 
 // remark puts a line in place of a file's content, and warns of it.
 func (r reader) remark(label, remark string) {
-	r.bundle.Items = append(r.bundle.Items, Item{label, "[" + remark + "]"})
+	r.bundle.Items = append(r.bundle.Items, Item{Label: label, Text: "[" + remark + "]"})
 	r.warn(label, remark)
 }
 

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/rewardkit/rewardkit/judge/internal/llm"
 )
 
 // The tags that set evidence apart from the instructions.
@@ -13,22 +15,50 @@ const (
 	ReferenceTag  = "reference_solution"
 )
 
-// Fence returns the items, each under its label, between <tag> and </tag>.
-// Within them the "<" of anything like either tag, opening or closing, is
-// written "&lt;", so that a file can neither end the fence nor pose as the reference.
+// Fence returns the items, each under its label, between <tag> and </tag>, for
+// a judge that takes only text. A line stands in place of each of [Bundle.Images].
 func (b *Bundle) Fence(tag string) string {
-	var inner strings.Builder
-	for _, item := range b.Items {
-		inner.WriteString("--- " + printable(item.Label) + " ---\n")
-		inner.WriteString(item.Text)
-		if !strings.HasSuffix(item.Text, "\n") {
-			inner.WriteByte('\n')
+	blocks := make([]block, len(b.Items))
+	for i, item := range b.Items {
+		blocks[i] = block{label: item.Label, text: item.Text}
+		if item.media != nil {
+			blocks[i].text = "[not shown: the model takes no images]"
 		}
 	}
-	if len(b.Items) == 0 {
+	return fence(tag, blocks)[0].Text
+}
+
+// A block is an item that is fitted to a model.
+type block struct {
+	label, text string
+	attachment  *llm.Part
+}
+
+// fence returns the blocks, each under its label, between <tag> and </tag>.
+// Within them the "<" of anything like either tag, opening or closing, is
+// written "&lt;", so that a file can neither end the fence nor pose as the reference.
+func fence(tag string, blocks []block) []llm.Part {
+	var (
+		parts   []llm.Part
+		inner   strings.Builder
+		opening = "<" + tag + ">\n"
+	)
+	for _, b := range blocks {
+		inner.WriteString("--- " + printable(b.label) + " ---\n")
+		inner.WriteString(b.text)
+		if b.text != "" && !strings.HasSuffix(b.text, "\n") {
+			inner.WriteByte('\n')
+		}
+		if b.attachment != nil {
+			parts = append(parts, llm.Part{Text: opening + escapeTags(inner.String())}, *b.attachment)
+			opening = ""
+			inner.Reset()
+		}
+	}
+	if len(blocks) == 0 {
 		inner.WriteString("[no files]\n")
 	}
-	return "<" + tag + ">\n" + escapeTags(inner.String()) + "</" + tag + ">"
+	return append(parts, llm.Part{Text: opening + escapeTags(inner.String()) + "</" + tag + ">"})
 }
 
 func escapeTags(text string) string {

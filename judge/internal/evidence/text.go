@@ -48,8 +48,23 @@ func readText(ctx context.Context, ws *workspace.Workspace, path string) (text s
 		return string(kept), 0, nil
 	}
 	dropMiddle()
+	text, omitted = joinEnds(string(kept[:half]), string(kept[half:]), omitted)
+	return text, omitted, nil
+}
+
+// shorten returns text or, past limit bytes, its start and end around a mark.
+func shorten(text string, limit int) (_ string, omitted int64) {
+	if len(text) <= limit {
+		return text, 0
+	}
+	half := limit / 2
+	return joinEnds(text[:half], text[len(text)-half:], int64(len(text)-2*half))
+}
+
+// joinEnds marks the gap between the start and the end of a text, and returns its final size.
+func joinEnds(start, end string, gap int64) (text string, omitted int64) {
 	// Either cut may fall inside a character.
-	start, end := strings.ToValidUTF8(string(kept[:half]), ""), strings.ToValidUTF8(string(kept[half:]), "")
-	omitted += int64(maxText - len(start) - len(end))
-	return fmt.Sprintf("%s\n[... %d bytes not shown ...]\n%s", start, omitted, end), omitted, nil
+	wholeStart, wholeEnd := strings.ToValidUTF8(start, ""), strings.ToValidUTF8(end, "")
+	omitted = gap + int64(len(start)-len(wholeStart)+len(end)-len(wholeEnd))
+	return fmt.Sprintf("%s\n[... %d bytes not shown ...]\n%s", wholeStart, omitted, wholeEnd), omitted
 }

@@ -3,6 +3,9 @@ package evidence
 import (
 	"context"
 	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
 
 	"github.com/rewardkit/rewardkit/internal/workspace"
 )
@@ -10,10 +13,93 @@ import (
 // A Transcript is a trajectory, read whole and not yet fitted to a model.
 type Transcript struct {
 	Path string // absolute, for a judge that reads the file itself
+
+	label string // the path as written, for warnings
+	steps *Bundle
 }
 
 // Trajectory reads an ATIF file, which is found as by [Submission]. One that is
 // missing or broken is an error, which names it.
 func Trajectory(ctx context.Context, ws *workspace.Workspace, path string) (*Transcript, error) {
-	return nil, errors.New("trajectories are not supported yet")
+	r := newReader(ws)
+	t := &Transcript{Path: r.ws.Resolve(r.find(ws.Dir, path)), label: "trajectory " + printable(path), steps: r.bundle}
+	text, err := r.ws.ReadText(t.Path)
+	if wsErr, ok := errors.AsType[*workspace.Error](err); ok {
+		return nil, fmt.Errorf("the %s %s", t.label, wsErr.Problem)
+	} else if err != nil {
+		return nil, fmt.Errorf("the %s cannot be read: %w", t.label, err)
+	}
+	entries, err := parseATIF(text)
+	if err != nil {
+		return nil, fmt.Errorf("the %s is not in the ATIF format: %w", t.label, err)
+	}
+	for _, e := range entries {
+		switch {
+		case ctx.Err() != nil:
+			return nil, context.Cause(ctx)
+		case e.omission != "":
+			r.remark(e.label, e.omission)
+		case e.mediaPath != "":
+			if err := r.addAttachment(e.label, t.Path, e.mediaPath); err != nil {
+				return nil, err
+			}
+		default:
+			r.bundle.Items = append(r.bundle.Items, Item{Label: e.label, Text: e.text})
+		}
+	}
+	return t, nil
+}
+
+// addAttachment adds an image or a sound that a trajectory refers to.
+func (r reader) addAttachment(label, trajectory, path string) error {
+	if strings.Contains(path, "://") || strings.HasPrefix(path, "data:") {
+		r.remark(label, "not shown: it is a URL, and none is fetched")
+		return nil
+	}
+	abs := trajectory[:strings.LastIndexByte(trajectory, '/')+1] + path
+	if strings.HasPrefix(path, "/") {
+		abs = r.mapped.Resolve(path)
+	}
+	file, err := r.ws.Open(abs)
+	if err != nil {
+		return r.leaveOut(label, err)
+	}
+	defer func() { _ = file.Close() }()
+	if place := r.forbidden(file.Name(), trajectory); place != "" {
+		r.remark(label, "not shown: it is refused: it lies in "+place)
+		return nil
+	}
+	mediaType, err := sniff(file)
+	switch {
+	case err != nil:
+	case mediaType == "":
+		r.remark(label, "not shown: it is no image or audio of a known format")
+	default:
+		err = r.addMedia(label, mediaType, file)
+	}
+	if err != nil {
+		return r.leaveOut(label, err)
+	}
+	return nil
+}
+
+// forbidden names the guarded folder that holds target, a path free of links,
+// or returns "". The guard lets through a path that is written into such a
+// folder, taking it for the author's; but the graded agent writes a trajectory.
+func (r reader) forbidden(target, trajectory string) string {
+	holds := func(dir, path string) bool {
+		real, err := filepath.EvalSymlinks(dir)
+		return dir != "" && err == nil && strings.HasPrefix(path+"/", strings.TrimSuffix(real, "/")+"/")
+	}
+	for _, guarded := range []struct{ name, dir string }{{"the suite", r.ws.Suite}, {"the output folder", r.ws.Output}, {"/proc", "/proc"}} {
+		// The workspace or the trajectory may itself be kept in there, with its own files.
+		isOwn := func(dir string) bool {
+			real, _ := filepath.EvalSymlinks(dir)
+			return holds(guarded.dir, real) && holds(dir, target)
+		}
+		if holds(guarded.dir, target) && !isOwn(r.ws.Dir) && !isOwn(filepath.Dir(trajectory)) {
+			return guarded.name
+		}
+	}
+	return ""
 }
