@@ -40,6 +40,7 @@ var kinds = []kind{
 	{".epub", "EPUB", convertEPUB},
 	{".htm", "HTML", convertHTML},
 	{".html", "HTML", convertHTML},
+	{".pdf", "PDF", convertPDF},
 }
 
 func kindOf(name string) (kind, bool) {
