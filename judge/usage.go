@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"errors"
 	"math"
 
 	"github.com/rewardkit/rewardkit/judge/internal/llm"
@@ -10,7 +11,7 @@ import (
 type Usage struct {
 	Tokens
 
-	// CostUSD is nil unless the price of every reply is known.
+	// CostUSD is nil unless the price of every try is known.
 	CostUSD    *float64 `json:"cost_usd,omitempty"`
 	CostSource string   `json:"cost_source,omitempty"` // CostReported or CostEstimated
 
@@ -60,6 +61,9 @@ type meter struct {
 func (m *meter) add(s sample) {
 	if s.cached {
 		m.cached++
+	}
+	if errors.Is(s.err, ErrTimeout) {
+		m.unpriced++ // It was cut off before it could tell what it had spent.
 	}
 	for _, r := range s.replies {
 		m.replies++
