@@ -1,0 +1,244 @@
+package document
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func readPageSample(t testing.TB, name string) []byte {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join("testdata", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
+
+func checkPages(t *testing.T, name string, content []byte, want string) {
+	t.Helper()
+	got, warnings, err := Markdown(t.Context(), name, content)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(strings.TrimSuffix(want, "\n")+"\n", got); diff != "" {
+		t.Errorf("text (-want +got):\n%s", diff)
+	}
+	if omits := strings.Contains(want, "not shown") || strings.Contains(want, "cannot be read"); omits != (len(warnings) > 0) {
+		t.Errorf("warnings = %q for the text %q", warnings, got)
+	}
+}
+
+// TestPageSamples converts what make-pages.sh and make-reportlab.py wrote.
+func TestPageSamples(t *testing.T) {
+	for _, name := range []string{"report.pdf", "report.html", "report.epub", "scan.pdf", "standard.pdf"} {
+		t.Run(name, func(t *testing.T) {
+			checkPages(t, strings.ToUpper(name), readPageSample(t, name), string(readPageSample(t, name+".golden")))
+		})
+	}
+	for _, cipher := range []string{"rc4-40", "rc4-128", "aes-128", "aes-256"} {
+		t.Run(cipher, func(t *testing.T) {
+			checkPages(t, "a.pdf", readPageSample(t, "standard-"+cipher+".pdf"), string(readPageSample(t, "standard.pdf.golden")))
+		})
+	}
+}
+
+func TestHTML(t *testing.T) {
+	for _, test := range []struct{ name, html, want string }{
+		{"empty", "<!doctype html><!-- x -->", "[the document has no text]"},
+		{"entities", "a &lt; b &amp; 1 < 2 &#x263a;", "a < b & 1 < 2 ☺"},
+		{"inline", "<P>a<B> b </B><code>c</code><br>10<sup>2</sup>", "a **b** `c`\n10<sup>2</sup>"},
+		{"lists", "<ol start=3><li>a<ul><li>b<li>c</ul><li>d</ol>e", "3. a\n   - b\n   - c\n4. d\n\ne"},
+		{"quote", "<blockquote>a<br>b</blockquote>", "> a\n> b"},
+		{"code", "<pre><code>if a:\n  ```\n</code></pre>", "``````\nif a:\n  ```\n``````"},
+		{"link", `<a title="a>b" href='/x?a&amp;b'>y</a>`, "[y](/x?a&b)"},
+		{"link around a block", "<a href=x><h2>y</h2></a>", "## y\n\n<x>"},
+		{"script", "a<script>if (1<b) '<p>'</SCRIPT >b", "a [script not shown] b"},
+		{"empty script", `<script src="x.js"/>b`, "[script not shown: x.js] b"},
+		{"form", "<input type=checkbox checked><input placeholder=Name><button>Go</button>", "[x] [text input: Name] [button: Go]"},
+		{"spans", "<table><tr><th colspan=2>a<th>b<tr><td rowspan=2>c<td>d|e<td>f<tr><td>g<td>h</table>",
+			"| a |  | b |\n| --- | --- | --- |\n| c | d\\|e | f |\n|  | g | h |"},
+		{"nested table", "<table><td>a<table><tr><td>b<td>c</table></table>", "| a<br>b; c |\n| --- |"},
+		{"stray cell", "<tr><td>a<td>b", "a\n\nb"},
+		{"Windows-1252", "caf\xe9 \x80", "café €"},
+		{"Shift JIS", "<meta charset=Shift_JIS>\x93\xfa\x96\x7b", "日本"},
+		{"KOI8-R", "<meta content='text/html; charset=koi8-r'>\xc4\xc1", "да"},
+		{"UTF-16", "\xff\xfea\x00\xe9\x00", "aé"},
+	} {
+		t.Run(test.name, func(t *testing.T) { checkPages(t, "a.html", []byte(test.html), test.want) })
+	}
+}
+
+func TestDeepHTMLKeepsItsText(t *testing.T) {
+	text, warnings, err := Markdown(t.Context(), "a.htm", []byte(strings.Repeat("<div><b>", 20000)+"deep"))
+	if err != nil || text != "deep\n" || len(warnings) != 1 {
+		t.Errorf("got %q, %q, %v", text, warnings, err)
+	}
+}
+
+func TestOutputIsBounded(t *testing.T) {
+	html := strings.Repeat("<blockquote>", 200) + strings.Repeat("x<br>", 50000)
+	text, warnings, err := Markdown(t.Context(), "a.html", []byte(html))
+	if err != nil || len(text) > maxOutput+100 || !strings.HasSuffix(text, "is not shown]\n") || len(warnings) != 1 {
+		t.Errorf("got %d bytes, %q, %v", len(text), warnings, err)
+	}
+}
+
+// epubOf packs a container and the given names and contents.
+func epubOf(t *testing.T, parts ...string) []byte {
+	t.Helper()
+	parts = append(parts, "META-INF/container.xml", `<rootfile full-path="b/book.opf"/>`)
+	var packed bytes.Buffer
+	w := zip.NewWriter(&packed)
+	for ; len(parts) > 0; parts = parts[2:] {
+		part, err := w.Create(parts[0])
+		if err == nil {
+			_, err = part.Write([]byte(parts[1]))
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return packed.Bytes()
+}
+
+func TestEPUBFollowsItsSpine(t *testing.T) {
+	book := epubOf(t, "b/a.xhtml", "<p>second</p>", "b/z z.xhtml", "<title/><p>first</p>", "b/drm.xhtml", "\x00",
+		"META-INF/encryption.xml", `<enc:CipherReference URI="b/drm.xhtml"/>`,
+		"b/book.opf", `<item id="a" href="a.xhtml"/><item id="z" href="z%20z.xhtml"/><item id="d" href="drm.xhtml"/>
+		<itemref idref="z"/><itemref idref="a"/><itemref idref="d"/><itemref idref="gone"/>`)
+	checkPages(t, "a.epub", book, "first\n\nsecond\n\n[encrypted chapter not shown: b/drm.xhtml]\n\n[missing chapter not shown: gone]")
+}
+
+func TestArchiveCountsEveryRead(t *testing.T) {
+	a, err := openArchive(epubOf(t, "part", "123456"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	a.left = 10
+	if _, err := a.read(t.Context(), "/PART"); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := a.read(t.Context(), "part"); !errors.Is(err, errUnpacked) {
+		t.Errorf("second read: got %v, want %v", err, errUnpacked)
+	}
+}
+
+// pdfOf returns a page that draws content, with the font /F and the form /X.
+// Further objects take the place of earlier ones, as in a file that was edited.
+func pdfOf(content string, objects ...string) []byte {
+	return fmt.Appendf(nil, `%%PDF-1.7
+1 0 obj <</Kids [2 0 R] /Resources <</Font <</F 4 0 R>> /XObject <</X 5 0 R>>>>>> endobj
+2 0 obj <</Contents 3 0 R /Annots 6 0 R>> endobj
+3 0 obj <<>> stream
+BT /F 10 Tf %s ET
+endstream endobj
+4 0 obj <</BaseFont /Helvetica>> endobj
+%s
+trailer <</Root <</Pages 1 0 R>>>>`, content, strings.Join(objects, " endobj\n"))
+}
+
+func TestPDF(t *testing.T) {
+	const composite = "4 0 obj <</Subtype /Type0 /ToUnicode 7 0 R>> endobj 7 0 obj <<>> stream\n" +
+		"1 beginbfchar <0001> <65e5> endbfchar 2 beginbfrange <0002> <0003> <0061> <0004> <0004> [<d83dde00>] endbfrange endstream"
+	for _, test := range []struct {
+		name string
+		pdf  []byte
+		want string
+	}{
+		{"blank", pdfOf(""), "[this page has no text]"},
+		{"kerning", pdfOf(`[(a) 20 (b) -300 (\(c\051)] TJ`), "ab (c)"},
+		{"lines", pdfOf("12 TL (a) Tj (b) ' 0 -30 Td (c) Tj"), "a\nb\n\nc"},
+		{"turned", pdfOf("0 1 -1 0 50 50 Tm (up) Tj"), "up"},
+		{"actual text", pdfOf("/Span <</ActualText (real)>> BDC (x) Tj EMC"), "real"},
+		{"glyph names", pdfOf(`(\1\2\3\4) Tj`, "4 0 obj <</Encoding <</Differences [1 /fi /eacute /uni20AC /one]>>>>"), "fié€1"},
+		{"composite font", pdfOf("<0001000200030004> Tj", composite), "日ab😀"},
+		{"unknown glyph", pdfOf("<0009> Tj", composite), "\uFFFD\n\n[character not shown: \uFFFD stands for each that its font does not identify]"},
+		{"form", pdfOf("/X Do", "5 0 obj <</Subtype /Form>> stream\n(inner) Tj endstream"), "inner"},
+		{"form in itself", pdfOf("(a) Tj /X Do", "5 0 obj <</Subtype /Form>> stream\n/X Do endstream"),
+			"a\n\n[this page cannot be read in full: its forms are nested too deeply]"},
+		{"inline picture", pdfOf("BI /W 1 ID (\xffEI\xff EI (a) Tj"), "a\n\n[picture not shown: 1 on this page]"},
+		{"drawing", pdfOf("(a) Tj 0 0 m 9 9 l S"), "a\n\n[drawing or shading not shown]"},
+		{"field in an object stream", pdfOf("(a) Tj", "8 0 obj <</Type /ObjStm /N 1 /First 4>> stream\n6 0 [<</Subtype /Widget /T (age) /V (7)>>] endstream"),
+			"a\n\nField age: 7"},
+		{"unknown filter", pdfOf("", "3 0 obj <</Filter /Odd>> stream\nx endstream"), "[this page cannot be read in full: the filter Odd is not supported]"},
+	} {
+		t.Run(test.name, func(t *testing.T) { checkPages(t, "a.pdf", test.pdf, "[page 1 of 1]\n\n"+test.want) })
+	}
+}
+
+func TestUnreadablePages(t *testing.T) {
+	for _, test := range []struct {
+		name    string
+		content []byte
+		want    string
+	}{
+		{"text.pdf", []byte("hello"), "does not start with %PDF-"},
+		{"cut.pdf", readPageSample(t, "report.pdf")[:9000], "cut short"},
+		{"locked.pdf", readPageSample(t, "locked.pdf"), "needs a password"},
+		{"deep.pdf", []byte("%PDF-1.7\n" + strings.Repeat("[", 1<<20)), "nested too deeply"},
+		{"cycle.pdf", pdfOf("", "2 0 obj <</Kids [1 0 R]>>"), "list of pages is damaged"},
+		{"cut.epub", readPageSample(t, "report.epub")[:1000], "not a valid zip"},
+		{"bare.epub", epubOf(t), "b/book.opf"},
+		{"binary.html", []byte("\x89PNG\x00"), "binary"},
+		{"large.html", make([]byte, MaxSize+1), "50 MiB"},
+		{"notes.txt", nil, "not the extension"},
+	} {
+		if _, _, err := Markdown(t.Context(), test.name, test.content); err == nil || !strings.Contains(err.Error(), test.want) {
+			t.Errorf("%s: got %v, want an error with %q", test.name, err, test.want)
+		}
+	}
+}
+
+func TestPanicIsCorruption(t *testing.T) {
+	k := kind{convert: func(context.Context, *output, []byte) error { panic("out of range") }}
+	if err := k.run(t.Context(), new(output), nil); err == nil || !strings.Contains(err.Error(), "corrupt") {
+		t.Errorf("got %v, want a corrupt document", err)
+	}
+}
+
+func TestPagesStopWithTheContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, name := range []string{"report.pdf", "report.html", "report.epub"} {
+		if _, _, err := Markdown(ctx, name, readPageSample(t, name)); !errors.Is(err, context.Canceled) {
+			t.Errorf("%s: got %v, want %v", name, err, context.Canceled)
+		}
+	}
+}
+
+// fuzzPages fails on a panic, which Markdown reports as a corrupt document.
+func fuzzPages(f *testing.F, name string, seeds ...[]byte) {
+	for _, seed := range seeds {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, content []byte) {
+		text, _, err := Markdown(t.Context(), name, content)
+		if err != nil && strings.Contains(err.Error(), "it is corrupt: ") || !utf8.ValidString(text) {
+			t.Errorf("got %q, %v", text, err)
+		}
+	})
+}
+
+func FuzzPDF(f *testing.F) {
+	fuzzPages(f, "a.pdf", readPageSample(f, "standard-aes-128.pdf"),
+		pdfOf("[(a) -2000 (b)] TJ 0 -12 Td [(c) -2000 <64>] TJ q /X Do Q", "5 0 obj <</Subtype /Form>> stream\n(e) ' endstream"))
+}
+
+func FuzzHTML(f *testing.F) {
+	fuzzPages(f, "a.html", readPageSample(f, "report.src.html"), []byte("<ol><li><blockquote><a href=x><table><td rowspan=2><pre>a<li><b>b"))
+}
+
+func FuzzEPUB(f *testing.F) { fuzzPages(f, "a.epub", readPageSample(f, "report.epub")) }
