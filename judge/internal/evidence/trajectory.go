@@ -65,7 +65,7 @@ func (r reader) addAttachment(label, trajectory, path string) error {
 		return r.leaveOut(label, err)
 	}
 	defer func() { _ = file.Close() }()
-	if place := r.forbidden(file.Name(), trajectory); place != "" {
+	if place := r.forbidden(filepath.Clean(file.Name()), trajectory); place != "" {
 		r.remark(label, "not shown: it is refused: it lies in "+place)
 		return nil
 	}
