@@ -78,7 +78,7 @@ func (b *jevBackend) prepare(ctx context.Context, ws *workspace.Workspace, c *ca
 		ask:  func(ctx context.Context) (reply, error) { return fromProvider(b.model.Ask(ctx, b.http, request)) },
 		read: func(text string) ([]Verdict, error) { return readJev(text, request.Questions, c.criteria) },
 		identity: func() [][]byte {
-			return [][]byte{[]byte(KindJev), []byte(b.model.Name()), fmt.Appendf(nil, "%q", request.Questions), []byte(request.State)}
+			return [][]byte{[]byte(b.model.Name()), []byte(b.model.Address()), fmt.Appendf(nil, "%q", request.Questions), []byte(request.State)}
 		},
 		warnings: warnings,
 	}, nil

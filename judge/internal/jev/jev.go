@@ -131,3 +131,6 @@ func (m *Model) Name() string { return m.name }
 
 // Redact removes credentials from text.
 func (m *Model) Redact(text string) string { return m.service.Redact(text) }
+
+// Address is as for [llm.Model.Address].
+func (m *Model) Address() string { return m.service.Address() }
