@@ -93,7 +93,7 @@ func (e *evaluation) runCheck(ctx context.Context, check suite.Check) {
 func (e *evaluation) outcomeOf(ctx context.Context, check suite.Check) (outcome criterion.Outcome, err error) {
 	defer func() {
 		if r := recover(); r != nil {
-			err = fmt.Errorf("internal error: %v", r)
+			err = &registry.Failure{Msg: fmt.Sprintf("internal error: %v", r), CannotRun: true}
 		}
 	}()
 	switch {

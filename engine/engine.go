@@ -16,10 +16,13 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
+	"time"
 
 	"github.com/rewardkit/rewardkit/engine/internal/suite"
 	"github.com/rewardkit/rewardkit/internal/diag"
@@ -52,6 +55,18 @@ type Options struct {
 	// winning. Nil stands for the process's own.
 	Env []string
 
+	// Maps move prefixes in the paths of built-ins and judges. Where the machine
+	// has no /app or no /tests, those lead to the workspace and the suite.
+	Maps []Map
+
+	// Deadline, if set, is when every unfinished criterion becomes an error.
+	Deadline time.Time
+
+	// ErrorsScoreZero makes a criterion in error score 0, in place of
+	// withholding the reward. It covers Deadline, but not the end of the
+	// context, nor a suite that needs something which is not here.
+	ErrorsScoreZero bool
+
 	MaxChecks   int // programmatic criteria at once; 1 runs them in source order
 	MaxRequests int // model requests at once
 	MaxAgents   int // agent runs at once
@@ -80,6 +95,9 @@ type Options struct {
 }
 
 type (
+	// A Map moves the paths below the absolute folder From to the folder To.
+	Map = workspace.Map
+
 	// A Diagnostic is an error or a warning, with its place in the suite.
 	Diagnostic = diag.Diagnostic
 
@@ -128,6 +146,8 @@ func Load(ctx context.Context, dir string, opts Options) (*Suite, error) {
 		return nil, err
 	}
 	s := &Suite{opts: opts, workspace: ws, judges: newJudgeClient(ws.Env, opts), censor: newCensor(ws.Env, opts.Stderr)}
+	ctx, release := s.untilDeadline(ctx)
+	defer release()
 	s.plan, s.warnings = suite.Load(ctx, suite.Options{
 		Dir:        dir,
 		Workspace:  ws,
@@ -160,6 +180,13 @@ func (s *Suite) Close() {
 	s.censor.flush()
 }
 
+func (s *Suite) untilDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
+	if s.opts.Deadline.IsZero() {
+		return ctx, func() {}
+	}
+	return context.WithDeadlineCause(ctx, s.opts.Deadline, errors.New("the deadline passed"))
+}
+
 // limit turns a limit of [Options] into one where 0 is unlimited.
 func limit(n, fallback int) int { return max(cmp.Or(n, fallback), 0) }
 
@@ -180,8 +207,16 @@ func newWorkspace(suiteDir string, opts Options) (*workspace.Workspace, error) {
 			*path = absolute(ws.Env, *path)
 		}
 	}
-	for _, m := range []workspace.Map{{From: "/app", To: ws.Dir}, {From: "/tests", To: ws.Suite}} {
-		if _, err := os.Lstat(m.From); err != nil {
+	for _, m := range opts.Maps {
+		if !filepath.IsAbs(m.From) || m.To == "" {
+			return nil, fmt.Errorf("cannot map %q to %q: want an absolute prefix and a folder", m.From, m.To)
+		}
+		// The first of equal prefixes wins, and a later flag is to replace an earlier.
+		ws.Maps = slices.Insert(ws.Maps, 0, Map{From: filepath.Clean(m.From), To: absolute(ws.Env, m.To)})
+	}
+	for _, m := range []Map{{From: "/app", To: ws.Dir}, {From: "/tests", To: ws.Suite}} {
+		mapped := slices.ContainsFunc(ws.Maps, func(given Map) bool { return given.From == m.From })
+		if _, err := os.Lstat(m.From); err != nil && !mapped {
 			ws.Maps = append(ws.Maps, m)
 		}
 	}

@@ -39,8 +39,15 @@ func (s *Suite) Evaluate(ctx context.Context) (*scoring.Result, error) {
 		finished:   make(chan func(), len(s.plan.Checks)+len(s.plan.Judges)),
 		checksLeft: len(s.plan.Checks),
 		waiting:    slices.Clone(s.plan.Judges),
+		stopped:    ctx.Err,
 	}
-	e.run(ctx)
+	bounded, release := s.untilDeadline(ctx)
+	defer release()
+	e.run(bounded)
+	// A signal for the whole container can reach a command first, whose death then looks like a verdict.
+	if ctx.Err() != nil && len(e.errors) == 0 {
+		e.errors.Errorf(diag.Pos{}, "%v", context.Cause(ctx))
+	}
 
 	s.warnings.Add(s.plan.Warnings()...)
 	s.censor.flush()
@@ -79,6 +86,7 @@ type evaluation struct {
 
 	finished chan func() // each records one piece of finished work; sending never blocks
 	halt     judge.Halt
+	stopped  func() error // the error of the caller's context, which the deadline does not end
 
 	checksLeft    int
 	judgesRunning int
@@ -151,8 +159,11 @@ func (e *evaluation) fail(c *scoring.Criterion, pos diag.Pos, err error) {
 }
 
 // scoresZero reports whether a criterion with this error scores 0, and lets the run go on.
-func (s *Suite) scoresZero(err error) bool {
-	return s.plan.TimeoutScoresZero && errors.Is(err, judge.ErrTimeout)
+func (e *evaluation) scoresZero(err error) bool {
+	if failure, ok := errors.AsType[*registry.Failure](err); ok && failure.CannotRun || e.stopped() != nil {
+		return false
+	}
+	return e.opts.ErrorsScoreZero || e.plan.TimeoutScoresZero && errors.Is(err, judge.ErrTimeout)
 }
 
 func (e *evaluation) warn(node *scoring.Node, pos diag.Pos, warning string) {

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -35,32 +37,44 @@ func gradingFlags() []cli.Flag {
 			Usage: "run .py files on `ENGINE`: auto, starlark or python"},
 		&cli.StringFlag{Name: "compat", DefaultText: "$REWARDKIT_COMPAT, else as reward.toml says, else latest",
 			Usage: "score by the rules of Python rewardkit `RELEASE`: 0.1, 0.2.1 or latest"},
-
-		&cli.StringFlag{Name: "on-error", Hidden: true},
-		&cli.StringFlag{Name: "deadline", Hidden: true},
-		&cli.StringFlag{Name: "map", Hidden: true},
+		&cli.StringFlag{Name: "on-error", Value: "fail",
+			Usage: "`POLICY` for a criterion in error: fail withholds the reward, zero scores it 0"},
+		&cli.StringFlag{Name: "deadline",
+			Usage: "stop what is unfinished after `TIME`, such as 170s or 5m; a bare number is seconds"},
+		repeatedFlag("map", "move a prefix in the paths of built-ins and judges, as `FROM=TO`"),
 	}
 }
 
 func gradingOptions(c *cli.Context) (engine.Options, error) {
 	opts := engine.Options{
-		Env:        os.Environ(),
-		Engine:     c.String("engine"),
-		Compat:     c.String("compat"),
-		Judge:      c.String("judge"),
-		Model:      c.String("model"),
-		Yolo:       c.Bool("yolo"),
-		JudgeCache: c.String("judge-cache"),
-		SkipJudges: c.Bool("skip-judges"),
-		Stderr:     c.App.ErrWriter,
+		Env:             os.Environ(),
+		Engine:          c.String("engine"),
+		Compat:          c.String("compat"),
+		Judge:           c.String("judge"),
+		Model:           c.String("model"),
+		Yolo:            c.Bool("yolo"),
+		JudgeCache:      c.String("judge-cache"),
+		SkipJudges:      c.Bool("skip-judges"),
+		ErrorsScoreZero: c.String("on-error") == "zero",
+		Stderr:          c.App.ErrWriter,
 	}
-	for _, name := range []string{"on-error", "deadline", "map"} {
-		if value := c.String(name); value != "" && value != "false" {
-			return opts, usagef("--%s is not supported yet", name)
-		}
+	allowed, err := timeAllowed(c)
+	if allowed > 0 {
+		opts.Deadline = time.Now().Add(allowed)
 	}
-	if err := cmp.Or(checkChoice(c, "engine", engine.Engines()...), checkChoice(c, "compat", engine.Releases()...)); err != nil {
+	if err := cmp.Or(err,
+		checkChoice(c, "engine", engine.Engines()...),
+		checkChoice(c, "compat", engine.Releases()...),
+		checkChoice(c, "on-error", "fail", "zero"),
+	); err != nil {
 		return opts, err
+	}
+	for _, entry := range valuesOf(c, "map") {
+		from, to, _ := strings.Cut(entry, "=")
+		if !strings.HasPrefix(from, "/") || to == "" {
+			return opts, usagef("--map is %q, want FROM=TO, where FROM is an absolute path", entry)
+		}
+		opts.Maps = append(opts.Maps, engine.Map{From: from, To: to})
 	}
 	for _, entry := range valuesOf(c, "judge-env") {
 		// The entry is not quoted back, since it may be a key that lost its name.
@@ -82,6 +96,22 @@ func gradingOptions(c *cli.Context) (engine.Options, error) {
 		}
 	}
 	return opts, nil
+}
+
+// timeAllowed returns the value of --deadline, or 0 when there is none.
+func timeAllowed(c *cli.Context) (time.Duration, error) {
+	text := c.String("deadline")
+	if text == "" {
+		return 0, nil
+	}
+	allowed, err := time.ParseDuration(text)
+	if _, notBare := strconv.ParseFloat(text, 64); notBare == nil {
+		allowed, err = time.ParseDuration(text + "s")
+	}
+	if err != nil || allowed <= 0 {
+		return 0, usagef("--deadline is %q, want a time above 0, such as 170s or 5m", text)
+	}
+	return allowed, nil
 }
 
 func checkChoice(c *cli.Context, flag string, choices ...string) error {

@@ -54,6 +54,7 @@ func (l *loader) runCheckFiles(ctx context.Context, root *folder) {
 		if l.broken[path] = l.broken[path] || !ok; !l.broken[path] {
 			criteria.Begin(path)
 			l.noteFile(path, engine.Load(ctx, path))
+			ok = ctx.Err() == nil || !l.broken[path] // One file is enough to tell that the run was stopped.
 		}
 	}
 

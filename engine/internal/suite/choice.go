@@ -34,12 +34,13 @@ func (l *loader) chooseEngine(embedded *script.Engine, files []string) (python s
 	reports := map[string]py.Report{}
 	var unsupported, unparsed diag.List
 	for _, path := range files {
+		l.code[path] = true
 		if info, err := os.Stat(path); err == nil && info.Size() > syntax.MaxSize {
 			l.noteFile(path, diag.List{{Pos: diag.Pos{File: l.shown(path), Line: 1}, Msg: "the file is larger than the limit of 16 MiB"}})
 		} else if !isPython(path) {
-			l.refuse(path, embedded.Check(path))
+			l.refuse(path, l.check(embedded, path))
 		} else if reports[path] = (py.Report{}); l.Engine != EnginePython {
-			reports[path] = embedded.Check(path)
+			reports[path] = l.check(embedded, path)
 			unsupported.Add(reports[path].Unsupported...)
 			unparsed.Add(reports[path].Errors...)
 		}
@@ -63,6 +64,14 @@ func (l *loader) chooseEngine(embedded *script.Engine, files []string) (python s
 		l.refuse(path, report)
 	}
 	return "", true
+}
+
+func (l *loader) check(embedded *script.Engine, path string) py.Report {
+	report := embedded.Check(path)
+	for _, file := range report.Files {
+		l.code[file] = true
+	}
+	return report
 }
 
 // refuse reports what keeps a file from running embedded.

@@ -196,6 +196,7 @@ func (l *loader) judgeNode(path string, file *schema.JudgeFile) *scoring.Node {
 		l.diagnostics.Warnf(l.posOf(path), "--skip-judges: this judge is not called, and counts toward no reward")
 		return nil
 	}
+	l.checkJudgePaths(file)
 	node := &scoring.Node{
 		Kind:  scoring.Kind(j.Kind()),
 		Rule:  scoring.Rule{Aggregation: file.Scoring.Aggregation, Threshold: file.Scoring.Threshold},

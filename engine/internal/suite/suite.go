@@ -96,6 +96,7 @@ type loader struct {
 
 	entries map[string][]*registry.Entry // by check file
 	broken  map[string]bool              // the check files that did not load
+	code    map[string]bool              // the check files, and the helpers that they are known to import
 
 	newerThanOldest bool // an aggregation is spelled as 0.1 did not know it
 }
@@ -103,13 +104,14 @@ type loader struct {
 // Load reads a suite. The plan is fit to run only if no diagnostic is an
 // error, and must be closed either way.
 func Load(ctx context.Context, opts Options) (*Plan, diag.List) {
-	l := &loader{Options: opts, plan: &Plan{Tree: &scoring.Tree{}}, broken: map[string]bool{}}
+	l := &loader{Options: opts, plan: &Plan{Tree: &scoring.Tree{}}, broken: map[string]bool{}, code: map[string]bool{}}
 	root := l.discover()
 	l.chooseRules(root)
 	l.runCheckFiles(ctx, root)
 	inputs := l.readInputs(root)
 	l.buildTree(inputs)
 	l.warnOfOlderSuite(root, inputs)
+	l.warnOfPrefixes()
 	for _, j := range l.plan.Judges {
 		l.diagnostics.Add(j.Ready()...)
 	}
