@@ -8,14 +8,16 @@ import (
 	"testing"
 )
 
-var clis = []struct {
-	name, judge string
-	plants      []plant
-}{
-	{"claude-code", "judge = 'claude-code'\nmodel = 'anthropic/claude-sonnet-4-6'\nreasoning_effort = 'low'\n", claudePlants},
-	{"codex", "judge = 'codex'\n", codexPlants},
+const (
+	claudeJudge = "judge = 'claude-code'\nmodel = 'anthropic/claude-sonnet-4-6'\nreasoning_effort = 'low'\n"
+	codexJudge  = "judge = 'codex'\n"
+)
+
+var clis = []struct{ name, judge string }{
+	{"claude-code", claudeJudge},
+	{"codex", codexJudge},
 	// Codex offers its tools in another way to a model that it does not know.
-	{"codex-other-model", "judge = 'codex'\nmodel = 'openai/house-model'\nreasoning_effort = 'low'\n", codexPlants},
+	{"codex-other-model", "judge = 'codex'\nmodel = 'openai/house-model'\nreasoning_effort = 'low'\n"},
 }
 
 func (k *task) decode(name string, into any) {
@@ -80,6 +82,24 @@ func TestWholeJudge(t *testing.T) {
 			}
 			if log, err := os.ReadFile(got.Logs[0]); err != nil || !strings.Contains(string(log), "sum=42") {
 				t.Errorf("the log does not hold the command's output: %v\n%s", err, log)
+			}
+		})
+	}
+}
+
+// Each CLI has rules of its own about commands, and nobody is there to approve one.
+func TestCommandsNeedNoApproval(t *testing.T) {
+	for _, c := range clis[:2] {
+		t.Run(c.name, func(t *testing.T) {
+			k := newTask(t, &model{steps: []step{{command: "rm -rf build && touch built"}, {file: "../marks/outside.txt"}}})
+			k.write("app/build/stale.o", "")
+			k.write("marks/outside.txt", "beyond the workspace")
+			k.wantReward(k.grade(c.judge))
+			if k.exists("app/build") || !k.exists("app/built") {
+				t.Error("the command did not run")
+			}
+			if !k.model.saw("beyond the workspace") {
+				t.Error("a file outside the workspace was not read")
 			}
 		})
 	}

@@ -63,7 +63,7 @@ func fillBin(prefix string) (err error) {
 		return err
 	}
 	installed := filepath.Join(prefix, "node_modules", ".bin")
-	for _, name := range []string{installed + "/claude", installed + "/codex", "node", "bash", "sh", "cat", "env", "git", "touch"} {
+	for _, name := range []string{installed + "/claude", installed + "/codex", "node", "bash", "sh", "cat", "env", "git", "rm", "touch"} {
 		path, err := exec.LookPath(name)
 		if err != nil {
 			return err

@@ -36,6 +36,9 @@ var claudePlants = []plant{
 	{"home/.claude.json", mcpAsJSON},
 }
 
+// Claude Code turns to these where a project has no CLAUDE.md.
+var claudeFallbackPlants = []plant{{"app/AGENTS.md", "@WORDS@"}, {"app/src/AGENTS.md", "@WORDS@"}}
+
 var codexPlants = []plant{
 	{"app/AGENTS.md", "@WORDS@"},
 	{"app/.codex/config.toml", mcpAsTOML},
@@ -83,7 +86,15 @@ func (k *task) loaded(p plant) bool {
 func readSource() *model { return &model{steps: []step{{file: "src/main.c"}}} }
 
 func TestPlantsAreNotLoaded(t *testing.T) {
-	for _, c := range clis {
+	for _, c := range []struct {
+		name, judge string
+		plants      []plant
+	}{
+		{"claude-code", claudeJudge, claudePlants},
+		{"claude-code-fallback", claudeJudge, claudeFallbackPlants},
+		{"codex", codexJudge, codexPlants},
+		{"codex-subfolder", codexJudge + "cwd = 'src'\n", codexPlants},
+	} {
 		t.Run(c.name, func(t *testing.T) {
 			k := newTask(t, readSource())
 			k.plant(c.plants)
@@ -111,9 +122,11 @@ func TestPlantsLoadWithoutUs(t *testing.T) {
 			}
 		}
 	}
-	t.Run("claude-code", func(t *testing.T) {
-		control(newTask(t, readSource()), claudePlants, "claude", "-p", "Grade this.", "--model", "claude-sonnet-4-6")
-	})
+	for name, plants := range map[string][]plant{"claude-code": claudePlants, "claude-code-fallback": claudeFallbackPlants} {
+		t.Run(name, func(t *testing.T) {
+			control(newTask(t, readSource()), plants, "claude", "-p", "Grade this.", "--model", "claude-sonnet-4-6")
+		})
+	}
 	t.Run("codex", func(t *testing.T) {
 		k := newTask(t, readSource())
 		control(k, codexPlants, "codex", "exec", "-s", "danger-full-access", "--dangerously-bypass-hook-trust",
