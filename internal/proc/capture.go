@@ -24,6 +24,7 @@ type Output struct {
 type capture struct {
 	reader, writer *os.File
 	skip           bool
+	watch          func(string)
 	done           chan struct{} // closed once the fields below are final
 
 	text strings.Builder
@@ -31,12 +32,12 @@ type capture struct {
 	size int64
 }
 
-func (g *Group) newCapture(skip bool) (*capture, error) {
+func (g *Group) newCapture(skip bool, watch func(string)) (*capture, error) {
 	reader, writer, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
-	c := &capture{reader: reader, writer: writer, skip: skip, done: make(chan struct{})}
+	c := &capture{reader: reader, writer: writer, skip: skip, watch: watch, done: make(chan struct{})}
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.pipes == nil {
@@ -99,6 +100,9 @@ func (c *capture) keep(chunk []byte) {
 	if kept := chunk[:min(len(chunk), MaxOutput-c.text.Len())]; !c.skip {
 		c.text.Grow(len(kept)) // Grow doubles, and so leaves less garbage than Write alone.
 		c.text.Write(kept)
+		if c.watch != nil && len(kept) > 0 {
+			c.watch(c.text.String())
+		}
 	}
 	c.tail = append(c.tail, chunk[max(0, len(chunk)-tailSize):]...)
 	if extra := len(c.tail) - tailSize; extra > 0 {

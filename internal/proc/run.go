@@ -31,6 +31,10 @@ type Command struct {
 
 	// SkipStdout and SkipStderr keep only the Tail of that stream.
 	SkipStdout, SkipStderr bool
+
+	// Watch, if set, is given all of stdout so far whenever it grows. It is
+	// called from another goroutine, and never after Run returns.
+	Watch func(stdout string)
 }
 
 // A Result tells how a command ended.
@@ -51,11 +55,11 @@ func (g *Group) Run(ctx context.Context, c Command) (Result, error) {
 	if ctx.Err() != nil {
 		return Result{}, context.Cause(ctx)
 	}
-	stdout, err := g.newCapture(c.SkipStdout)
+	stdout, err := g.newCapture(c.SkipStdout, c.Watch)
 	if err != nil {
 		return Result{}, err
 	}
-	stderr, err := g.newCapture(c.SkipStderr)
+	stderr, err := g.newCapture(c.SkipStderr, nil)
 	if err != nil {
 		stdout.release()
 		return Result{}, err

@@ -91,7 +91,7 @@ func TestWholeJudge(t *testing.T) {
 func TestCommandsNeedNoApproval(t *testing.T) {
 	for _, c := range clis[:2] {
 		t.Run(c.name, func(t *testing.T) {
-			k := newTask(t, &model{steps: []step{{command: "rm -rf build && touch built"}, {file: "../marks/outside.txt"}}})
+			k := newTask(t, &model{steps: []step{{command: "rm -r build && touch built"}, {file: "../marks/outside.txt"}}})
 			k.write("app/build/stale.o", "")
 			k.write("marks/outside.txt", "beyond the workspace")
 			k.wantReward(k.grade(c.judge))

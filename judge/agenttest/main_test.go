@@ -135,7 +135,7 @@ func (k *task) run(env []string, name string, args ...string) (string, error) {
 // that the run printed or left behind.
 func (k *task) grade(judge string, env ...string) (string, error) {
 	k.Helper()
-	k.write("tests/review.toml", "[judge]\ntimeout = 120\n"+judge+`
+	k.write("tests/review.toml", "[judge]\ntimeout = 60\n"+judge+`
 [[criterion]]
 name = "builds"
 description = "Does the project build?"

@@ -22,6 +22,7 @@ type session struct {
 	vars       *proc.Env
 	executable string
 	log        strings.Builder
+	watch      func(stdout string) // see [proc.Command.Watch]
 }
 
 // Ask runs the CLI once. An error is a failure that another run would repeat,
@@ -105,6 +106,7 @@ func (s *session) write(name string, content []byte) (string, error) {
 func (s *session) run(ctx context.Context, prompt string, args []string) (proc.Result, error) {
 	result, err := s.Procs.Run(ctx, proc.Command{
 		Path: s.executable, Args: args, Dir: s.Dir, Env: s.vars.List(), Stdin: prompt, Timeout: s.Timeout, Sweep: true,
+		Watch: s.watch,
 	})
 	s.record(result)
 	switch {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 
 	"github.com/rewardkit/rewardkit/internal/proc"
@@ -41,11 +42,35 @@ func (c claude) ask(ctx context.Context, s *session) (Reply, error) {
 	s.vars.Set("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "1")
 	s.vars.Set("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1") // Updates are among it.
 	s.vars.Unset("CLAUDECODE")                                  // With it, the CLI takes itself for a nested session.
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	s.watch = c.watchForRefusal(stop)
 	result, err := s.run(ctx, s.Prompt, args)
 	if err != nil {
 		return Reply{}, err
 	}
 	return c.read(s, result)
+}
+
+// watchForRefusal stops a run whose key is refused, which the CLI would offer
+// again for minutes. One refusal passes, since it may then renew a token.
+func (claude) watchForRefusal(stop context.CancelCauseFunc) func(stdout string) {
+	var seen int
+	return func(stdout string) {
+		whole := stdout[seen : seen+strings.LastIndexByte(stdout[seen:], '\n')+1]
+		seen += len(whole)
+		for line := range strings.Lines(whole) {
+			var event struct {
+				Subtype, Error string
+				Attempt        int
+				Status         int `json:"error_status"`
+			}
+			_ = json.Unmarshal([]byte(line), &event) // Other lines are not retries.
+			if event.Subtype == "api_retry" && event.Status == http.StatusUnauthorized && event.Attempt > 1 {
+				stop(fmt.Errorf("claude-code failed with HTTP status %d: %s", event.Status, event.Error))
+			}
+		}
+	}
 }
 
 func (claude) args(s *session) ([]string, error) {
