@@ -30,8 +30,8 @@ const (
 type Set struct {
 	mu     sync.RWMutex
 	values map[string]bool
-	pieces map[string]bool // every run of pieceLength bytes in the values
-	short  []string        // the values that are too short to have one
+	pieces map[string]bool // the runs of pieceLength bytes in the values
+	whole  []string        // the values that pieces do not cover
 }
 
 // Learn adds the credentials among KEY=VALUE entries. None is ever forgotten,
@@ -55,11 +55,17 @@ func (s *Set) add(value string) {
 		s.values, s.pieces = map[string]bool{}, map[string]bool{}
 	}
 	s.values[value] = true
-	if len(value) < pieceLength {
-		s.short = append(s.short, value)
-	}
+	covered := len(value) >= pieceLength
 	for i := 0; i+pieceLength <= len(value); i++ {
-		s.pieces[value[i:i+pieceLength]] = true
+		// A piece of plain words, as a placeholder has them, also occurs in paths and prose.
+		if piece := value[i : i+pieceLength]; strings.Trim(piece, "abcdefghijklmnopqrstuvwxyz-_ ") != "" {
+			s.pieces[piece] = true
+		} else {
+			covered = false
+		}
+	}
+	if !covered {
+		s.whole = append(s.whole, value)
 	}
 }
 
@@ -123,11 +129,11 @@ func (s *Set) Empty() bool {
 func (s *Set) Redact(text string) string {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
+	for _, value := range s.whole {
+		text = strings.ReplaceAll(text, value, mark)
+	}
 	if len(s.pieces) > 0 {
 		text = s.redactPieces(text)
-	}
-	for _, value := range s.short {
-		text = strings.ReplaceAll(text, value, mark)
 	}
 	return text
 }

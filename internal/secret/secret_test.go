@@ -25,3 +25,11 @@ func TestRedact(t *testing.T) {
 		}
 	}
 }
+
+func TestAKeyOfWordsIsRemovedOnlyWhole(t *testing.T) {
+	var s Set
+	s.Learn([]string{"OPENAI_API_KEY=placeholder-key"})
+	if got, want := s.Redact("/tmp/placeholder-run: placeholder-key"), "/tmp/placeholder-run: [redacted]"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
