@@ -3,6 +3,8 @@
 package output
 
 import (
+	"cmp"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -75,14 +77,23 @@ func removeStale(path string) error {
 	if isFallback(path) {
 		return nil
 	}
-	return remove(path)
+	if err := remove(path); err != nil {
+		return fmt.Errorf("%s is not this run's reward, and cannot be removed: %w", path, cmp.Or(errors.Unwrap(err), err))
+	}
+	return nil
 }
 
 func remove(path string) error {
-	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+	info, err := os.Lstat(path)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil
 	}
-	return os.Remove(path)
+	if err = os.Remove(path); err != nil && info != nil && info.IsDir() {
+		// A submission must not escape its score by putting a folder here. The
+		// path may also be a slip of the user's, so the content is kept.
+		return os.Rename(path, path+".displaced-"+rand.Text()[:8])
+	}
+	return err
 }
 
 // isFallback reports whether path is a regular file that holds 0, or an object whose values are all 0.
@@ -131,6 +142,11 @@ func Write(path string, content []byte) (err error) {
 	_, err = file.Write(content)
 	if err := errors.Join(err, file.Chmod(0o644), file.Close()); err != nil {
 		return err
+	}
+	if info, err := os.Lstat(path); err == nil && info.IsDir() { // A rename replaces anything else.
+		if err := remove(path); err != nil {
+			return err
+		}
 	}
 	return os.Rename(file.Name(), path)
 }
