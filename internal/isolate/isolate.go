@@ -3,7 +3,8 @@
 //
 // The view is an overlay mount where the process may make one, which costs
 // nothing however large the workspace. Elsewhere it is a copy. Either way
-// nothing is installed, and no mount or folder stays behind.
+// nothing is installed, and no mount or folder stays behind. What a killed
+// process could not remove, the next one to make a view beside it does.
 package isolate
 
 import (
@@ -32,12 +33,16 @@ func New(ctx context.Context, ws *workspace.Workspace) (view *workspace.Workspac
 		return nil, nil, fmt.Errorf("cannot isolate the workspace: %w", err)
 	}
 
+	release := claim(scratch)
+	sweep(filepath.Dir(scratch), source)
+
 	// The view keeps the workspace's name, which build tools may take for the project's.
 	dir := filepath.Join(scratch, "view", filepath.Base(ws.Dir))
 	view = ws.View(dir)
 	view.Procs, view.Cache = &proc.Group{}, nil
 	unmount := func() error { return nil }
 	discard = func() error {
+		defer release()
 		view.Procs.Close()
 		if err := unmount(); err != nil {
 			return fmt.Errorf("cannot unmount the private view at %s: %w", dir, err)
@@ -77,7 +82,7 @@ func scratchFolder(env *proc.Env, source string) (string, error) {
 			continue
 		}
 		var dir string
-		if dir, err = os.MkdirTemp(parent, "rewardkit-view-"); err == nil {
+		if dir, err = os.MkdirTemp(parent, scratchPrefix); err == nil {
 			return dir, nil
 		}
 	}

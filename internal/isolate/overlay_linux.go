@@ -42,6 +42,29 @@ func mountOverlay(env *proc.Env, source, scratch, dir string) (unmount func() er
 // hasMountsBelow reports whether something is mounted inside dir, which an overlay would not show.
 func hasMountsBelow(dir string) bool {
 	mounts, err := os.ReadFile("/proc/self/mounts")
-	escaped := strings.NewReplacer(" ", `\040`, "\t", `\011`, "\n", `\012`).Replace(strings.TrimSuffix(dir, "/"))
-	return err != nil || strings.Contains(string(mounts), " "+escaped+"/")
+	return err != nil || strings.Contains(string(mounts), " "+asInMounts(dir)+"/")
+}
+
+// unmountBelow undoes the overlay in an abandoned scratch folder, and reports
+// whether nothing is mounted there any more.
+func unmountBelow(scratch string) bool {
+	if hasMountsBelow(scratch) {
+		views, _ := os.ReadDir(filepath.Join(scratch, "view"))
+		for _, view := range views {
+			if dir := filepath.Join(scratch, "view", view.Name()); isOverlay(dir) {
+				_ = unix.Unmount(dir, unix.MNT_DETACH|unix.UMOUNT_NOFOLLOW)
+			}
+		}
+	}
+	return !hasMountsBelow(scratch)
+}
+
+// isOverlay reports whether mountOverlay has mounted something on dir, a path free of links.
+func isOverlay(dir string) bool {
+	mounts, _ := os.ReadFile("/proc/self/mounts")
+	return strings.Contains(string(mounts), "rewardkit "+asInMounts(dir)+" overlay ")
+}
+
+func asInMounts(dir string) string {
+	return strings.NewReplacer(" ", `\040`, "\t", `\011`, "\n", `\012`, `\`, `\134`).Replace(strings.TrimSuffix(dir, "/"))
 }

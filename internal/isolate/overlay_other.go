@@ -6,3 +6,6 @@ import "github.com/rewardkit/rewardkit/internal/proc"
 
 // mountOverlay returns nil: only Linux has overlay mounts.
 func mountOverlay(*proc.Env, string, string, string) func() error { return nil }
+
+// unmountBelow reports that nothing is mounted in a scratch folder.
+func unmountBelow(string) bool { return true }
