@@ -37,6 +37,9 @@ type Builtin struct {
 	// Graded says that it scores from 0 to 1, where the others pass or fail.
 	Graded bool
 
+	// holdsFiles says that it reads the files that it names whole.
+	holdsFiles bool
+
 	// run returns nil for a score of 1, and a *shortfall or a *workspace.Error
 	// for less. Any other error means that there is no score.
 	run func(context.Context, *call) error
@@ -113,7 +116,7 @@ func (b Builtin) describe(args []argument) string {
 func (b Builtin) evaluate(ctx context.Context, c *call) (criterion.Outcome, error) {
 	err := ctx.Err()
 	if err == nil {
-		err = b.run(ctx, c)
+		err = b.runInTurn(ctx, c)
 	}
 	if ctx.Err() != nil {
 		return criterion.Outcome{}, context.Cause(ctx)

@@ -76,6 +76,7 @@ type call struct {
 	ws       *workspace.Workspace
 	args     []argument
 	warnings []string
+	endTurn  func() // nil unless the call has taken a turn
 }
 
 func (c *call) arg(name string) argument {

@@ -31,6 +31,10 @@ func imageSimilarity(ctx context.Context, c *call) error {
 	if other := files[1].Size; other != size {
 		return missf("%s is %d×%d pixels, but %s is %d×%d", paths[0], size.X, size.Y, paths[1], other.X, other.Y)
 	}
+	const bytesPerPixel = 2 * 4
+	if err := c.willHold(ctx, bytesPerPixel*int64(size.X)*int64(size.Y)); err != nil {
+		return err
+	}
 	var (
 		pixels   [2]raster.Pixels
 		errs     [2]error

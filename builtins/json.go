@@ -18,15 +18,14 @@ func jsonKeyEquals(_ context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	object, ok := document.(*data.Dict)
-	if !ok {
+	if !isObject(document) {
 		return missf("%s holds %s, want an object with the key %s", path, kind(document), show(key))
 	}
-	found, ok := object.Get(key)
+	found, ok := lookUp(document, key)
 	if !ok && want != nil {
-		return missf("%s has no key %s, want %s there%s", path, show(key), show(want), because(offer(key, keys(object))))
+		return missf("%s has no key %s, want %s there%s", path, show(key), show(want), because(offer(key, keys(document))))
 	}
-	return compare(fmt.Sprintf("key %s of %s", show(key), path), found, want)
+	return compare(fmt.Sprintf("key %s of %s", show(key), path), built(found), want)
 }
 
 func jsonPathEquals(_ context.Context, c *call) error {
@@ -46,23 +45,23 @@ func jsonPathEquals(_ context.Context, c *call) error {
 			return missf("%s has nothing at %s, want %s there: %s %s", path, show(route), show(want), place, problem)
 		}
 	}
-	return compare(fmt.Sprintf("%s in %s", show(route), path), found, want)
+	return compare(fmt.Sprintf("%s in %s", show(route), path), built(found), want)
 }
 
 // descend takes one step of a dotted path, or says why it cannot.
 func descend(v any, step string) (next any, problem string) {
-	switch v := v.(type) {
-	case *data.Dict:
-		if next, ok := v.Get(step); ok {
+	switch {
+	case isObject(v):
+		if next, ok := lookUp(v, step); ok {
 			return next, ""
 		}
 		return nil, "has no key " + show(step) + because(offer(step, keys(v)))
-	case data.List:
+	case isList(v):
 		index, err := strconv.Atoi(data.Strip(step))
-		if next, ok := item(v, index); ok && err == nil {
+		if next, ok := itemAt(v, index); ok && err == nil {
 			return next, ""
 		}
-		return nil, fmt.Sprintf("is a list of %s, with no index %s", count(len(v), "item"), show(step))
+		return nil, fmt.Sprintf("is a list of %s, with no index %s", count(length(v), "item"), show(step))
 	}
 	return nil, "is " + show(v)
 }
@@ -78,14 +77,6 @@ func item[T any](list []T, index int) (v T, ok bool) {
 	return list[index], true
 }
 
-func keys(object *data.Dict) []string {
-	names := make([]string, len(object.Items))
-	for i, entry := range object.Items {
-		names[i] = data.Str(entry.Key)
-	}
-	return names
-}
-
 // readJSON parses a file. Checks share the result, and must not change it.
 func readJSON(ws *workspace.Workspace, path string) (any, error) {
 	document, err := ws.Parse(path, "json", parseJSON)
@@ -96,7 +87,11 @@ func readJSON(ws *workspace.Workspace, path string) (any, error) {
 }
 
 func parseJSON(text string) (any, error) {
-	document, err := data.ParseJSON(text)
+	parse := data.ParseJSON
+	if len(text) > maxBuiltJSON {
+		parse = data.ScanJSON
+	}
+	document, err := parse(text)
 	switch {
 	case err == nil:
 		return document, nil

@@ -44,6 +44,9 @@ func tail(text string, n int) string {
 
 // show is Python's repr, cut short.
 func show(v any) string {
+	if raw, ok := v.(data.RawJSON); ok {
+		return plain(head(string(raw), shownBytes))
+	}
 	if text, ok := v.(string); ok {
 		return data.Repr(head(text, shownBytes))
 	}
@@ -101,15 +104,18 @@ func because(cause string) string {
 	return "; " + cause
 }
 
+// maxOffered is how many candidates are searched for a hint.
+const maxOffered = 2000
+
 // offer names the candidate that is nearest to a name that was not found, or
 // else the first few.
 func offer(name string, candidates []string) string {
-	const searched, listed = 2000, 8
+	const listed = 8
 	if len(candidates) == 0 {
 		return ""
 	}
 	var short []string
-	for _, candidate := range candidates[:min(len(candidates), searched)] {
+	for _, candidate := range candidates[:min(len(candidates), maxOffered)] {
 		short = append(short, head(candidate, shownBytes))
 	}
 	if near := diag.Nearest(head(name, shownBytes), short); near != "" {
@@ -163,6 +169,12 @@ func difference(found, want any) string {
 }
 
 func kind(v any) string {
+	switch {
+	case isObject(v):
+		return "a dict"
+	case isList(v):
+		return "a list"
+	}
 	switch name := data.TypeName(v); name {
 	case "int", "float":
 		return "a number"

@@ -65,7 +65,8 @@ var table = []Builtin{{
 		{Name: "expected", Type: Value},
 		{Name: "delimiter", Type: Char, Optional: true, Default: ","},
 	},
-	run: csvCellEquals,
+	holdsFiles: true,
+	run:        csvCellEquals,
 }, {
 	Name: "diff_ratio",
 	Doc: "Scores how alike a file and `expected` are, as `difflib.SequenceMatcher.ratio` does over " +
@@ -78,8 +79,9 @@ var table = []Builtin{{
 		{Name: "expected", Type: String},
 		{Name: "autojunk", Type: Bool, Optional: true, Default: true},
 	},
-	Graded: true,
-	run:    diffRatio,
+	Graded:     true,
+	holdsFiles: true,
+	run:        diffRatio,
 }, {
 	Name:        "file_contains",
 	Doc:         "Passes if a file includes `text`. The file may be of any size.",
@@ -94,6 +96,7 @@ var table = []Builtin{{
 	Example:     `file_contains_regex("train.log", r"(?m)^accuracy: 0\.9\d")`,
 	Description: "{path} matches {pattern}",
 	Params:      []Param{{Name: "path", Type: Path}, {Name: "pattern", Type: Pattern}},
+	holdsFiles:  true,
 	run:         fileContainsRegex,
 }, {
 	Name:        "file_exists",
@@ -108,6 +111,7 @@ var table = []Builtin{{
 	Example:     `file_matches("answer.txt", "42")`,
 	Description: "{path} holds {expected}",
 	Params:      []Param{{Name: "path", Type: Path}, {Name: "expected", Type: String}},
+	holdsFiles:  true,
 	run:         fileMatches,
 }, {
 	Name:        "file_not_exists",
@@ -122,6 +126,7 @@ var table = []Builtin{{
 	Example:     `files_equal("sorted.txt", "/tests/expected/sorted.txt")`,
 	Description: "{path1} equals {path2}",
 	Params:      []Param{{Name: "path1", Type: Path}, {Name: "path2", Type: Path}},
+	holdsFiles:  true,
 	run:         filesEqual,
 }, {
 	Name:        "http_response_contains",
@@ -153,6 +158,7 @@ var table = []Builtin{{
 	Description: "{path1} resembles {path2}",
 	Params:      []Param{{Name: "path1", Type: Path}, {Name: "path2", Type: Path}},
 	Graded:      true,
+	holdsFiles:  true,
 	run:         imageSimilarity,
 }, {
 	Name: "image_size_equals",
@@ -161,6 +167,7 @@ var table = []Builtin{{
 	Example:     `image_size_equals("thumbnail.png", 128, 96)`,
 	Description: "{path} is {width} by {height} pixels",
 	Params:      []Param{{Name: "path", Type: Path}, {Name: "width", Type: Count}, {Name: "height", Type: Count}},
+	holdsFiles:  true,
 	run:         imageSizeEquals,
 }, {
 	Name:        "json_key_equals",
@@ -168,6 +175,7 @@ var table = []Builtin{{
 	Example:     `json_key_equals("result.json", "status", "ok")`,
 	Description: "Key {key} of {path} is {expected}",
 	Params:      []Param{{Name: "path", Type: Path}, {Name: "key", Type: String}, {Name: "expected", Type: Value}},
+	holdsFiles:  true,
 	run:         jsonKeyEquals,
 }, {
 	Name: "json_path_equals",
@@ -180,7 +188,8 @@ var table = []Builtin{{
 		{Name: "json_path", Type: String},
 		{Name: "expected", Type: Value},
 	},
-	run: jsonPathEquals,
+	holdsFiles: true,
+	run:        jsonPathEquals,
 }, {
 	Name: "sqlite_query_equals",
 	Doc: "Passes if the first column of the first row of a query equals `expected`. The value is as " +
@@ -203,7 +212,8 @@ var table = []Builtin{{
 		{Name: "tool_name", Type: String},
 		{Name: "path", Type: Path, Optional: true, Default: defaultTrajectory},
 	},
-	run: trajectoryToolNotUsed,
+	holdsFiles: true,
+	run:        trajectoryToolNotUsed,
 }, {
 	Name:        "trajectory_tool_used",
 	Doc:         "Passes if the agent called a tool at least `min_count` times.",
@@ -214,7 +224,8 @@ var table = []Builtin{{
 		{Name: "min_count", Type: Count, Optional: true, Default: int64(1)},
 		{Name: "path", Type: Path, Optional: true, Default: defaultTrajectory},
 	},
-	run: trajectoryToolUsed,
+	holdsFiles: true,
+	run:        trajectoryToolUsed,
 }, {
 	Name: "trajectory_turn_count",
 	Doc: "Scores 1 if the agent took at most `max_turns` turns, falling linearly to 0 at twice as many. A " +
@@ -225,8 +236,9 @@ var table = []Builtin{{
 		{Name: "max_turns", Type: Count},
 		{Name: "path", Type: Path, Optional: true, Default: defaultTrajectory},
 	},
-	Graded: true,
-	run:    trajectoryTurnCount,
+	Graded:     true,
+	holdsFiles: true,
+	run:        trajectoryTurnCount,
 }, {
 	Name: "xlsx_cell_equals",
 	Doc: "Passes if a cell of a workbook equals `expected`. The value is typed, as openpyxl gives it: a " +

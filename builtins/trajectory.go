@@ -7,8 +7,6 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
-
-	"github.com/rewardkit/rewardkit/internal/py/data"
 )
 
 const defaultTrajectory = "/logs/agent/trajectory.json"
@@ -21,7 +19,7 @@ type activity struct {
 
 func trajectoryToolUsed(_ context.Context, c *call) error {
 	tool, want := c.text("tool_name"), c.int("min_count")
-	done, err := readTrajectory(c)
+	done, err := readTrajectory(c, tool)
 	if err != nil || done.calls[tool] >= want {
 		return err
 	}
@@ -34,7 +32,7 @@ func trajectoryToolUsed(_ context.Context, c *call) error {
 
 func trajectoryToolNotUsed(_ context.Context, c *call) error {
 	tool := c.text("tool_name")
-	done, err := readTrajectory(c)
+	done, err := readTrajectory(c, tool)
 	if err != nil || done.calls[tool] == 0 {
 		return err
 	}
@@ -43,7 +41,7 @@ func trajectoryToolNotUsed(_ context.Context, c *call) error {
 
 func trajectoryTurnCount(_ context.Context, c *call) error {
 	limit := c.int("max_turns")
-	done, err := readTrajectory(c)
+	done, err := readTrajectory(c, "")
 	if err != nil || done.turns <= limit {
 		return err
 	}
@@ -51,7 +49,7 @@ func trajectoryTurnCount(_ context.Context, c *call) error {
 	return scoref(score, "the agent took %s, want at most %d", count(done.turns, "turn"), limit)
 }
 
-func readTrajectory(c *call) (activity, error) {
+func readTrajectory(c *call, tool string) (activity, error) {
 	path := c.text("path")
 	if !c.arg("path").given && c.ws.Trajectory != "" {
 		path = c.ws.Trajectory
@@ -65,35 +63,39 @@ func readTrajectory(c *call) (activity, error) {
 	if err != nil {
 		return activity{}, err
 	}
-	done, err := summarize(document)
+	done, err := summarize(document, tool)
 	if err != nil {
 		return activity{}, missf("%s is not an ATIF trajectory: %v", path, err)
 	}
 	return done, nil
 }
 
-func summarize(document any) (activity, error) {
-	steps, ok := member(document, "steps").(data.List)
-	if !ok {
+// summarize counts the calls of one tool, and of as many others as a hint searches.
+func summarize(document any, tool string) (activity, error) {
+	steps := member(document, "steps")
+	if !isList(steps) {
 		return activity{}, errors.New(`it has no list of "steps"`)
 	}
 	done := activity{calls: map[string]int{}}
-	for i, step := range steps {
-		if _, ok := step.(*data.Dict); !ok {
+	for i, step := range items(steps) {
+		if !isObject(step) {
 			return activity{}, fmt.Errorf("steps.%d is not an object", i)
 		}
 		if member(step, "source") == "agent" {
 			done.turns++
 		}
-		calls, ok := member(step, "tool_calls").(data.List)
-		if !ok && member(step, "tool_calls") != nil {
+		calls := member(step, "tool_calls")
+		if calls == nil {
+			continue
+		}
+		if !isList(calls) {
 			return activity{}, fmt.Errorf("steps.%d.tool_calls is not a list", i)
 		}
-		for j, toolCall := range calls {
-			if _, ok := toolCall.(*data.Dict); !ok {
+		for j, toolCall := range items(calls) {
+			if !isObject(toolCall) {
 				return activity{}, fmt.Errorf("steps.%d.tool_calls.%d is not an object", i, j)
 			}
-			if name, ok := member(toolCall, "function_name").(string); ok {
+			if name, ok := member(toolCall, "function_name").(string); ok && (name == tool || len(done.calls) < maxOffered) {
 				done.calls[name]++
 			}
 		}
@@ -103,10 +105,6 @@ func summarize(document any) (activity, error) {
 
 // member returns nil unless v is an object that has the key.
 func member(v any, key string) any {
-	object, ok := v.(*data.Dict)
-	if !ok {
-		return nil
-	}
-	value, _ := object.Get(key)
+	value, _ := lookUp(v, key)
 	return value
 }

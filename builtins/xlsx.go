@@ -19,6 +19,9 @@ func xlsxCellEquals(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
+	if err := c.willHold(ctx, xlsx.UnpackedSize(file, info.Size())); err != nil {
+		return err
+	}
 	book, err := xlsx.Open(ctx, file, info.Size())
 	if err != nil {
 		return malformed(path, err)

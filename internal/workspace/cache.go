@@ -24,6 +24,8 @@ const (
 type Cache struct {
 	mu    sync.Mutex
 	files []*cachedFile // the latest last
+
+	turn sync.Mutex // see [Workspace.TakeTurn]
 }
 
 // A version identifies the content of a file.

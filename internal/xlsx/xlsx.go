@@ -40,17 +40,33 @@ func Open(ctx context.Context, r io.ReaderAt, size int64) (*Workbook, error) {
 		return nil, notAnArchive(r, err)
 	}
 	b := &Workbook{parts: map[string]*zip.File{}}
-	var unpacked uint64 // The zip reader holds each part to the size that it declares.
+	if declaredSize(archive) > maxUnpacked {
+		return nil, errors.New("the workbook unpacks to more than the limit of 1 GiB")
+	}
 	for _, part := range archive.File {
-		if unpacked += min(part.UncompressedSize64, maxUnpacked+1); unpacked > maxUnpacked {
-			return nil, errors.New("the workbook unpacks to more than the limit of 1 GiB")
-		}
 		b.parts[part.Name] = part
 	}
 	if err := b.load(ctx); err != nil {
 		return nil, fmt.Errorf("not a valid XLSX workbook: %w", err)
 	}
 	return b, nil
+}
+
+// UnpackedSize returns the bytes that a workbook declares, or 0 if it is no archive.
+func UnpackedSize(r io.ReaderAt, size int64) int64 {
+	archive, _ := zip.NewReader(r, size)
+	if archive == nil {
+		return 0
+	}
+	return declaredSize(archive)
+}
+
+// declaredSize is a bound: the zip reader holds each part to the size that it declares.
+func declaredSize(archive *zip.Reader) (size int64) {
+	for _, part := range archive.File {
+		size += int64(min(part.UncompressedSize64, maxUnpacked+1))
+	}
+	return size
 }
 
 // Part returns the name in the archive of a sheet, or "" if it holds only a chart.
@@ -188,6 +204,10 @@ func (b *Workbook) loadStrings(ctx context.Context, part string) error {
 		var text richText
 		if err := e.decode(&text); err != nil {
 			return err
+		}
+		// Growing by steps would hold a large table twice.
+		if held := b.strings.text.Len(); held > maxElement {
+			b.strings.text.Grow(max(0, int(b.parts[part].UncompressedSize64)-held))
 		}
 		// As in openpyxl, the underscore is the only escape that is undone.
 		b.strings.text.WriteString(strings.ReplaceAll(text.String(), "x005F_", ""))

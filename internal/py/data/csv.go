@@ -47,6 +47,9 @@ type CSVReader struct {
 	LineNum int
 	// FieldLimit, if set, is the most characters that a field may have.
 	FieldLimit *int
+	// OnField, if set, gets each field in place of the record, which stays
+	// empty. A record of any width then takes no memory.
+	OnField func(field string)
 
 	dialect CSVDialect
 	next    func() (string, error)
@@ -264,7 +267,11 @@ func (r *CSVReader) endField(then csvState) {
 	if len(r.field) > 0 {
 		r.head, r.field = string(r.field), r.field[:0]
 	}
-	r.fields, r.numeric = append(r.fields, r.head), append(r.numeric, r.bare)
+	if r.OnField != nil {
+		r.OnField(r.head)
+	} else {
+		r.fields, r.numeric = append(r.fields, r.head), append(r.numeric, r.bare)
+	}
 	r.head, r.bare, r.state = "", false, then
 }
 

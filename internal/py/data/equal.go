@@ -33,6 +33,8 @@ func Equal(a, b Value) bool {
 	case *Dict:
 		b, ok := b.(*Dict)
 		return ok && equalDicts(a, b)
+	case RawJSON:
+		return a.equal(b)
 	}
 	return false
 }

@@ -1,0 +1,89 @@
+package builtins
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/rewardkit/rewardkit/internal/py/data"
+)
+
+// maxBuiltJSON is the size in bytes of the largest text that becomes a tree. A
+// larger one stays [data.RawJSON]; the functions of this file take either form.
+const maxBuiltJSON = 4 << 20
+
+// built returns a value as a tree, if it is small enough.
+func built(v any) any {
+	if raw, ok := v.(data.RawJSON); ok && len(raw) <= maxBuiltJSON {
+		v, _ = data.ParseJSON(string(raw)) // The text is valid.
+	}
+	return v
+}
+
+func isObject(v any) bool {
+	raw, isRaw := v.(data.RawJSON)
+	_, isDict := v.(*data.Dict)
+	return isDict || isRaw && raw.IsObject()
+}
+
+func isList(v any) bool {
+	raw, isRaw := v.(data.RawJSON)
+	_, isList := v.(data.List)
+	return isList || isRaw && !raw.IsObject()
+}
+
+// lookUp finds nothing unless v is an object that has the key.
+func lookUp(v any, key string) (any, bool) {
+	switch v := v.(type) {
+	case *data.Dict:
+		return v.Get(key)
+	case data.RawJSON:
+		return v.Get(key)
+	}
+	return nil, false
+}
+
+// keys returns the first keys of an object, for a hint.
+func keys(object any) (names []string) {
+	if raw, ok := object.(data.RawJSON); ok {
+		for name := range raw.Members() {
+			if names = append(names, name); len(names) == maxOffered {
+				break
+			}
+		}
+		return names
+	}
+	for _, entry := range object.(*data.Dict).Items {
+		names = append(names, data.Str(entry.Key))
+	}
+	return names
+}
+
+func length(list any) int {
+	if raw, ok := list.(data.RawJSON); ok {
+		return raw.Len()
+	}
+	return len(list.(data.List))
+}
+
+func itemAt(list any, index int) (any, bool) {
+	if raw, ok := list.(data.RawJSON); ok {
+		return raw.Index(index)
+	}
+	return item(list.(data.List), index)
+}
+
+func items(list any) iter.Seq2[int, any] {
+	raw, ok := list.(data.RawJSON)
+	if !ok {
+		return slices.All(list.(data.List))
+	}
+	return func(yield func(int, any) bool) {
+		i := 0
+		for _, member := range raw.Members() {
+			if !yield(i, member.Value()) {
+				return
+			}
+			i++
+		}
+	}
+}
