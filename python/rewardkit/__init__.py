@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 from . import criteria as criteria
+from . import sandbox as sandbox
 from . import session as session
 from ._engine.define import criterion as criterion
 from ._engine.define import member as _member
+from .sandbox import Worker as Worker
+from .sandbox import WorkerError as WorkerError
+from .sandbox import WorkerResult as WorkerResult
+from .sandbox import WorkerSetupError as WorkerSetupError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,13 +19,12 @@ if TYPE_CHECKING:
 # The parts of harbor-rewardkit that this package lacks.
 _MISSING = """
     AgentJudge Binary Criterion LLMJudge Likert Numeric Reward Score
-    Worker WorkerError WorkerResult WorkerSetupError
     agents compare discover format_comparison format_trajectory isolation judges models
-    reward run run_multi runner sandbox trajectory __version__
+    reward run run_multi runner trajectory __version__
 """
 
 
 def __getattr__(name: str) -> Any:
     if name == "__all__":
-        return ["criteria", "criterion", *criteria.__all__]
+        return ["criteria", "criterion", *sandbox.__all__, *criteria.__all__]
     return _member(__name__, name, missing=name in _MISSING.split())

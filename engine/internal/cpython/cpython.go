@@ -7,7 +7,8 @@
 // The two sides talk over a socket. Each may have many requests under way and
 // answers each on a thread of its own, so calls nest in both directions. We ask
 // the child to load a file, bind a call or run a check. It asks us to look up,
-// define, register or run a criterion, and whether a path may be read.
+// define, register or run a criterion, to run a Worker's script, and whether a
+// path may be read.
 package cpython
 
 import (
@@ -24,6 +25,7 @@ import (
 	"github.com/rewardkit/rewardkit/engine/internal/registry"
 	"github.com/rewardkit/rewardkit/internal/diag"
 	"github.com/rewardkit/rewardkit/internal/proc"
+	"github.com/rewardkit/rewardkit/internal/worker"
 )
 
 // exitTime is how long Python gets for its atexit functions and for flushing files.
@@ -60,6 +62,7 @@ type Engine struct {
 
 	definitions table[*registry.Definition]
 	checks      table[criterion.Check]
+	workers     worker.Pool
 
 	mu       sync.Mutex
 	asked    int64
@@ -166,6 +169,7 @@ func (e *Engine) Close() {
 			}
 		}
 		e.abort("was closed", false)
+		e.workers.Close()
 		if !closedWithin(e.relayed, 10*time.Millisecond) {
 			e.child.process.Kill() // What it started holds the pipe.
 			closedWithin(e.relayed, time.Second)

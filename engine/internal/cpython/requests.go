@@ -71,6 +71,8 @@ func (e *Engine) handle(m message) (_ data.Value, err error) {
 		return e.register(m)
 	case "run":
 		return e.runElsewhere(m)
+	case "worker":
+		return e.runWorker(m)
 	case "refused":
 		return e.refused(m)
 	case "unimported":

@@ -25,9 +25,15 @@ func (e *Engine) modules() ([]py.HostModule, map[string]runtime.Value) {
 		engine:  e,
 		members: map[string]runtime.Value{"criterion": decorator, "criteria": criteria, "session": session},
 		missing: strings.Fields(`AgentJudge Binary Criterion LLMJudge Likert Numeric Reward Score
-			Worker WorkerError WorkerResult WorkerSetupError
 			agents compare discover format_comparison format_trajectory isolation judges models
-			reward run run_multi runner sandbox trajectory`),
+			reward run run_multi runner trajectory`),
+	}
+	sandbox := &module{name: sandboxName, members: map[string]runtime.Value{}}
+	top.members["sandbox"] = sandbox
+	var classes []string
+	for _, class := range e.sandbox.classes() {
+		top.members[class.Name], sandbox.members[class.Name] = class, class
+		classes = append(classes, class.Name)
 	}
 
 	builtins := e.Registry.Names()
@@ -36,9 +42,10 @@ func (e *Engine) modules() ([]py.HostModule, map[string]runtime.Value) {
 		predeclared[name] = &factory{engine: e, name: name}
 	}
 	return []py.HostModule{
-		top.host(append([]string{"criteria", "criterion"}, builtins...)),
+		top.host(slices.Concat([]string{"criteria", "criterion"}, classes, builtins)),
 		criteria.host(builtins),
 		{Name: "rewardkit.criteria._trajectory", Source: python.Trajectory},
+		sandbox.host(classes),
 		session.host([]string{"criterion"}),
 	}, predeclared
 }

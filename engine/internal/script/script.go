@@ -36,11 +36,13 @@ type Options struct {
 type Engine struct {
 	Options
 	interpreter *py.Interpreter
+	sandbox     *sandbox
 }
 
 // New returns an engine whose registry holds the built-ins and nothing else yet.
 func New(opts Options) *Engine {
 	e := &Engine{Options: opts}
+	e.sandbox = newSandbox(e)
 	modules, predeclared := e.modules()
 	e.interpreter = py.New(py.Options{
 		Root:        opts.Workspace.Suite,
@@ -59,7 +61,10 @@ func New(opts Options) *Engine {
 }
 
 // Close releases what check files have left open, and removes their temporary files.
-func (e *Engine) Close() { e.interpreter.Close() }
+func (e *Engine) Close() {
+	e.sandbox.pool.Close()
+	e.interpreter.Close()
+}
 
 // Check reads a file and the helpers that it imports, and runs nothing.
 func (e *Engine) Check(path string) py.Report { return e.interpreter.Check(path) }

@@ -21,7 +21,12 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import Any
 
-_PUBLIC = ("rewardkit.criteria", "rewardkit.criteria._trajectory", "rewardkit.session")
+_PUBLIC = (
+    "rewardkit.criteria",
+    "rewardkit.criteria._trajectory",
+    "rewardkit.sandbox",
+    "rewardkit.session",
+)
 _import, _import_module = builtins.__import__, importlib.import_module
 
 
