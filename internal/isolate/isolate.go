@@ -23,11 +23,12 @@ import (
 // New returns a view of ws. discard kills the commands that were started in
 // the view, and removes it. The view of a missing workspace is missing too.
 func New(ctx context.Context, ws *workspace.Workspace) (view *workspace.Workspace, discard func() error, err error) {
-	source, err := filepath.EvalSymlinks(ws.Dir)
-	missing := errors.Is(err, fs.ErrNotExist)
-	if err != nil && !missing {
-		return nil, nil, fmt.Errorf("cannot isolate the workspace: %w", err)
+	source, _ := filepath.EvalSymlinks(ws.Dir) // Stat meets the same trouble.
+	info, unreadable := ws.Stat(".")
+	if workspace.IsFault(unreadable) {
+		return nil, nil, fmt.Errorf("cannot isolate the workspace: %w", unreadable)
 	}
+	missing := errors.Is(unreadable, fs.ErrNotExist) || unreadable == nil && !info.IsDir()
 	scratch, err := scratchFolder(ws.Env, source)
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot isolate the workspace: %w", err)
@@ -50,6 +51,15 @@ func New(ctx context.Context, ws *workspace.Workspace) (view *workspace.Workspac
 		return removeAll(scratch)
 	}
 	if missing {
+		return view, discard, nil
+	}
+
+	if unreadable != nil {
+		// The submission may have put a link into the suite in the workspace's
+		// place. A copy would hide that from the guard, and a link to it does not.
+		if err := errors.Join(os.MkdirAll(filepath.Dir(dir), 0o700), os.Symlink(ws.Dir, dir)); err != nil {
+			return nil, nil, errors.Join(fmt.Errorf("cannot isolate the workspace: %w", err), discard())
+		}
 		return view, discard, nil
 	}
 

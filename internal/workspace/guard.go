@@ -101,21 +101,27 @@ func (w *Workspace) checkLinks(name, abs string, r route) error {
 	if r.firstLink == "" {
 		return nil
 	}
-	leadsInto := func(dir string) bool {
-		if dir == "" {
-			return false
+	leadsInto := func(dirs ...string) (leads bool) {
+		for _, dir := range dirs {
+			if dir == "" {
+				continue
+			}
+			real := realPath(dir)
+			if within(r.firstLink, real) || within(filepath.Clean(abs), dir) {
+				return false
+			}
+			leads = leads || within(r.target, real)
 		}
-		real := realPath(dir)
-		return within(r.target, real) && !within(r.firstLink, real) && !within(filepath.Clean(abs), dir)
+		return leads
 	}
 	// A workspace that is reached by a link may well lie in the output folder.
 	ownFile := func() bool { return w.holds(r.target) && within(realPath(w.Dir), realPath(w.Output)) }
 	switch {
-	case r.viaProc:
+	case r.viaProc && !within(r.firstLink, "/proc"): // The workspace may be /.
 		return refuse(name, "is refused: a link leads it into /proc")
-	case leadsInto(w.Suite):
+	case leadsInto(w.Suite, w.suiteCopy):
 		return refuse(name, "is refused: a link leads it into the suite")
-	case leadsInto(w.Output) && !ownFile():
+	case leadsInto(w.Output, w.outputCopy) && !ownFile():
 		return refuse(name, "is refused: a link leads it into the output folder")
 	}
 	return nil

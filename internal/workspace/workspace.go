@@ -30,6 +30,9 @@ type Workspace struct {
 	Trajectory string
 
 	origin string // the workspace that Dir is a view of, if it is one
+
+	// Where the suite or the output folder lies in the workspace, a view has a copy of it.
+	suiteCopy, outputCopy string
 }
 
 // A Map moves the paths below one absolute folder to another.
@@ -42,6 +45,13 @@ type Map struct {
 func (w *Workspace) View(dir string) *Workspace {
 	view := *w
 	view.Dir, view.origin, view.Maps = dir, w.Dir, nil
+	copyOf := func(folder string) string {
+		if rest, ok := below(realPath(folder), realPath(w.Dir)); ok && folder != "" {
+			return dir + rest
+		}
+		return ""
+	}
+	view.suiteCopy, view.outputCopy = copyOf(w.Suite), copyOf(w.Output)
 	for _, m := range w.Maps {
 		if rest, ok := below(m.To, w.Dir); ok {
 			m.To = dir + rest

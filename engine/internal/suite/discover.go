@@ -83,8 +83,9 @@ func (l *loader) readFolder(path string, lineage []fs.FileInfo) *folder {
 }
 
 // isWorkspace keeps a submission that lies inside the suite from adding criteria to it.
+// A link in the workspace's place, which the guard refuses, takes no folder out of the suite.
 func (l *loader) isWorkspace(path string, info fs.FileInfo) bool {
-	workspace, err := os.Stat(l.Workspace.Dir)
+	workspace, err := l.Workspace.Stat(".")
 	if err != nil || !os.SameFile(workspace, info) {
 		return false
 	}
