@@ -15,6 +15,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/rewardkit/rewardkit/internal/diag"
+	"github.com/rewardkit/rewardkit/internal/proc"
 	"github.com/rewardkit/rewardkit/internal/report"
 )
 
@@ -25,7 +26,9 @@ const (
 )
 
 func main() {
+	proc.AdoptOrphans()
 	err := dispatch(newApp(), os.Args[1:])
+	proc.KillOrphans()
 	if err == nil {
 		return
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rewardkit/rewardkit/engine"
 	"github.com/rewardkit/rewardkit/internal/output"
+	"github.com/rewardkit/rewardkit/internal/proc"
 	"github.com/rewardkit/rewardkit/internal/report"
 	"github.com/rewardkit/rewardkit/scoring"
 )
@@ -80,6 +81,7 @@ func newRun(c *cli.Context) (*run, error) {
 func (r *run) do(ctx context.Context) error {
 	runs, err := r.gradeAndWrite(ctx)
 	if err != nil {
+		proc.KillOrphans()
 		r.terminal.Diagnostics(diagnosticsOf(err))
 		r.terminal.Diagnostics(diagnosticsOf(r.output.Withhold()))
 		return errors.New("no reward was written")
@@ -115,6 +117,8 @@ func (r *run) gradeAndWrite(ctx context.Context) ([]report.Run, error) {
 		}
 		runs = append(runs, report.Run{Name: basename(r.dirs[i]), Result: result})
 	}
+
+	proc.KillOrphans()
 
 	result := report.Merge(runs)
 	if err := write(r.output.Beside(output.DetailsName), report.DetailsJSON, result); err != nil {

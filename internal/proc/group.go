@@ -8,6 +8,7 @@
 // Every child leads a session of its own and carries a marker in its
 // environment. Its tree is each process in that session or with that marker,
 // and all their descendants, so a daemon that forks twice is still found.
+// [AdoptOrphans] is for one that sheds the marker too.
 package proc
 
 import (
@@ -57,7 +58,7 @@ func (g *Group) Start(cmd *exec.Cmd) (*Process, error) {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
 	cmd.SysProcAttr.Setsid = true
-	if err := cmd.Start(); err != nil {
+	if err := orphans.start(cmd); err != nil {
 		return nil, err
 	}
 	g.mu.Lock()
@@ -95,7 +96,7 @@ func (g *Group) Close() {
 
 // Wait waits for the child itself, as cmd.Wait does. What it started may run on.
 func (p *Process) Wait() error {
-	err := p.cmd.Wait()
+	err := orphans.wait(p.cmd)
 	p.reaped.Store(true)
 	p.empty.Store(syscall.Kill(-p.cmd.Process.Pid, 0) == syscall.ESRCH)
 	return err
