@@ -148,7 +148,7 @@ func Load(ctx context.Context, dir string, opts Options) (*Suite, error) {
 	s := &Suite{opts: opts, workspace: ws, judges: newJudgeClient(ws.Env, opts), censor: newCensor(ws.Env, opts.Stderr)}
 	ctx, release := s.untilDeadline(ctx)
 	defer release()
-	s.plan, s.warnings = suite.Load(ctx, suite.Options{
+	s.plan, s.warnings = loadOrGiveUp(ctx, suite.Options{
 		Dir:        dir,
 		Workspace:  ws,
 		Engine:     opts.Engine,
@@ -167,6 +167,28 @@ func Load(ctx context.Context, dir string, opts Options) (*Suite, error) {
 		s.warnings.Warnf(diag.Pos{}, "the workspace %s is not a folder that exists; --workspace names another", ws.Dir)
 	}
 	return s, nil
+}
+
+// loadOrGiveUp is suite.Load, but leaves behind a check file that is in a call
+// which the end of ctx cannot interrupt.
+func loadOrGiveUp(ctx context.Context, opts suite.Options) (*suite.Plan, diag.List) {
+	var plan *suite.Plan
+	var diagnostics diag.List
+	loaded := make(chan struct{})
+	go func() {
+		defer close(loaded)
+		plan, diagnostics = suite.Load(ctx, opts)
+	}()
+	select {
+	case <-loaded:
+	case <-ctx.Done():
+		select {
+		case <-loaded:
+		case <-time.After(windDown):
+			return new(suite.Plan), diag.List{{Msg: fmt.Sprintf("%s was still loading when %v", opts.Dir, context.Cause(ctx))}}
+		}
+	}
+	return plan, diagnostics
 }
 
 // Warnings returns what is doubtful about the suite and, after [Suite.Evaluate], about the run.
