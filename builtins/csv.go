@@ -1,11 +1,10 @@
 package builtins
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"slices"
-	"strings"
 
 	"github.com/rewardkit/rewardkit/internal/py/data"
 )
@@ -30,12 +29,9 @@ func csvCellEquals(ctx context.Context, c *call) error {
 	if _, err := file.scan(ctx, 0, &header); err != nil {
 		return malformed(path, err)
 	}
-	hint := file.layoutHint(header.start)
 	if named {
 		if index = header.named; index < 0 {
-			if hint == "" {
-				hint = file.headerHint(header.start, name)
-			}
+			hint := cmp.Or(file.layoutHint(header.start), file.headerHint(header.start, name))
 			return missf("%s has no column %s%s", path, show(name), because(hint))
 		}
 	}
@@ -48,18 +44,21 @@ func csvCellEquals(ctx context.Context, c *call) error {
 		if named {
 			counted += " after the header"
 		}
-		return missf("%s has no row %d: it has %s, counted from 0%s", path, row, counted, because(hint))
+		return missf("%s has no row %d: it has %s, counted from 0%s", path, row, counted, because(file.layoutHint(header.start)))
 	}
 	place := fmt.Sprintf("row %d, column %s of %s", row, show(c.arg("col").written), path)
 	cell, ok := record.cell, record.hasCell
-	switch {
-	case ok && cell == want, !ok && named && want == nil: // csv.DictReader fills a short row with None.
+	if ok && cell == want || !ok && named && want == nil { // csv.DictReader fills a short row with None.
 		return nil
-	case !ok:
-		return missf("%s is missing, want %s: the row has %s%s", place, show(want), count(record.width, "field"), because(hint))
 	}
-	if _, isText := want.(string); !isText && hint == "" {
-		hint = "a CSV cell is always a string"
+	hint := file.layoutHint(header.start)
+	if wantText, isText := want.(string); isText {
+		hint = cmp.Or(hint, file.shiftHint(row, index, wantText))
+	} else if ok {
+		hint = cmp.Or(hint, "a CSV cell is always a string")
+	}
+	if !ok {
+		return missf("%s is missing, want %s: the row has %s%s", place, show(want), count(record.width, "field"), because(hint))
 	}
 	return missf("%v%s", compare(place, cell, want), because(hint))
 }
@@ -117,9 +116,7 @@ func (f csvFile) find(ctx context.Context, row, column int) (_ *csvRecord, rows 
 // scan reads up to and including the record at an index, whose fields it adds
 // to into. It returns how many records it has read.
 func (f csvFile) scan(ctx context.Context, index int, into *csvRecord) (records int, err error) {
-	dialect := data.Excel()
-	dialect.Delimiter = f.delimiter
-	reader := data.NewCSVReader(dialect, data.Lines(f.text))
+	reader := f.reader(f.text)
 	var blank bool
 	reader.OnField = func(field string) {
 		if blank = false; records == index {
@@ -140,40 +137,8 @@ func (f csvFile) scan(ctx context.Context, index int, into *csvRecord) (records 
 	return records, ctx.Err()
 }
 
-// layoutHint tells when the first record shows that this is not the expected kind of file.
-func (f csvFile) layoutHint(first []string) string {
-	switch {
-	case f.text == "":
-		return "the file is empty"
-	case len(first) == 0:
-		return "its first line is blank"
-	case encodingHint(f.text, "") != "":
-		return encodingHint(f.text, "")
-	}
-	line, _, _ := strings.Cut(head(f.text, 64<<10), "\n")
-	best, name := f.delimiter, ""
-	for _, other := range []struct {
-		delimiter rune
-		name      string
-	}{{';', "semicolons"}, {'\t', "tabs"}, {',', "commas"}, {'|', "bars"}} {
-		if strings.Count(line, string(other.delimiter)) > strings.Count(line, string(best)) {
-			best, name = other.delimiter, other.name
-		}
-	}
-	if name == "" {
-		return ""
-	}
-	return fmt.Sprintf("it seems to be separated by %s, which delimiter=%s reads", name, show(string(best)))
-}
-
-// headerHint tells where a column that the header lacks might be.
-func (f csvFile) headerHint(header []string, name string) string {
-	const searched = 5
-	f.text = head(f.text, 1<<20)
-	for row := range searched {
-		if record, _, _ := f.find(context.Background(), row, 0); record != nil && slices.Contains(record.start, name) {
-			return "a later line has it, so a title seems to stand above the header"
-		}
-	}
-	return offer(name, header)
+func (f csvFile) reader(text string) *data.CSVReader {
+	dialect := data.Excel()
+	dialect.Delimiter = f.delimiter
+	return data.NewCSVReader(dialect, data.Lines(text))
 }

@@ -2,6 +2,7 @@ package builtins
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -94,26 +95,36 @@ func search(ctx context.Context, c *call, subject, found string) error {
 	if err != nil || matched {
 		return err
 	}
-	cause := encodingHint(found, "")
-	if cause == "" && matchesByLine(ctx, pattern.written.(string), found) {
-		cause = "it would with (?m), which makes ^ and $ match at every line"
-	}
+	cause := cmp.Or(encodingHint(found, ""), nearlyMatches(ctx, pattern.written.(string), found))
 	return missf("%s does not match %s%s; %s", subject, show(pattern.written), because(cause), quote(found))
 }
 
-// matchesByLine is only for a hint, so it gives up early.
-func matchesByLine(ctx context.Context, source, found string) bool {
-	if !strings.ContainsAny(source, "^$") || len(found) > 1<<20 {
-		return false
-	}
-	pattern, err := regex.Compile("(?m)"+source, 0)
-	if err != nil {
-		return false
+// nearlyMatches names what alone keeps a pattern from matching. It is only for a hint, so it gives up early.
+func nearlyMatches(ctx context.Context, source, found string) string {
+	if len(found) > 1<<20 {
+		return ""
 	}
 	ctx, cancel := context.WithTimeout(ctx, 200*time.Millisecond)
 	defer cancel()
-	matched, _ := pattern.Search(ctx, found)
-	return matched
+	matches := func(source, text string) bool {
+		pattern, err := regex.Compile(source, 0)
+		if err != nil {
+			return false
+		}
+		matched, _ := pattern.Search(ctx, text)
+		return matched
+	}
+	if strings.ContainsAny(source, "^$") && matches("(?m)"+source, found) {
+		return "it would with (?m), which makes ^ and $ match at every line"
+	}
+	for _, l := range likenesses {
+		if l.suitsPatterns {
+			if levelled := l.level(found); levelled != found && matches(source, levelled) {
+				return l.containsBut
+			}
+		}
+	}
+	return ""
 }
 
 func fileMatches(_ context.Context, c *call) error {

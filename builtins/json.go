@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/rewardkit/rewardkit/internal/py/data"
+	"github.com/rewardkit/rewardkit/internal/sniff"
 	"github.com/rewardkit/rewardkit/internal/workspace"
 )
 
@@ -98,21 +98,5 @@ func parseJSON(text string) (any, error) {
 	case errors.Is(err, data.ErrJSONDepth):
 		return nil, fmt.Errorf("the JSON is nested deeper than the limit of %d", data.MaxJSONDepth)
 	}
-	return nil, fmt.Errorf("not valid JSON: %w%s", err, because(jsonHint(data.Strip(text), err)))
-}
-
-// jsonHint names the usual causes of a file that is nearly JSON.
-func jsonHint(text string, err error) string {
-	syntax, _ := errors.AsType[*data.JSONError](err)
-	switch {
-	case text == "":
-		return "the file is empty"
-	case strings.HasPrefix(text, "```"):
-		return "it is wrapped in a Markdown fence"
-	case slices.Contains([]string{"{'", "['"}, text[:min(len(text), 2)]):
-		return "it has single quotes, as Python prints"
-	case syntax != nil && syntax.Msg == "Extra data":
-		return "more follows the first value, as in JSON Lines"
-	}
-	return encodingHint(text, "")
+	return nil, fmt.Errorf("not valid JSON: %w%s", err, because(sniff.JSONCause(text, err)))
 }

@@ -119,7 +119,7 @@ func offer(name string, candidates []string) string {
 		short = append(short, head(candidate, shownBytes))
 	}
 	if near := diag.Nearest(head(name, shownBytes), short); near != "" {
-		return "the nearest is " + show(near)
+		return "the nearest is " + showNear(near, name)
 	}
 	var names []string
 	for _, candidate := range short[:min(len(short), listed)] {
@@ -135,7 +135,7 @@ func explainUnread(ws *workspace.Workspace, err *workspace.Error) string {
 	reason := err.Path + " " + plain(err.Problem)
 	if errors.Is(err, fs.ErrNotExist) {
 		if near := ws.Near(err.Path); near != "" {
-			reason += "; there is " + show(near)
+			reason += "; there is " + showNear(near, err.Path)
 		}
 	}
 	return reason
@@ -189,32 +189,6 @@ func kind(v any) string {
 	}
 }
 
-// textDifference names what alone sets two unequal texts apart, if anything does.
-func textDifference(found, want string) string {
-	const longest = 1 << 20
-	squeeze := func(text string) string { return strings.Join(strings.FieldsFunc(text, data.IsSpace), "") }
-	switch {
-	case len(found) > longest || len(want) > longest:
-		return ""
-	case strings.EqualFold(found, want):
-		return "only the letter case differs"
-	case squeeze(found) == squeeze(want):
-		return "only white space differs"
-	}
-	return encodingHint(found, want)
-}
-
-// encodingHint names a cause for which no text could have equalled or held want.
-func encodingHint(found, want string) string {
-	switch start := found[:min(len(found), 64)]; {
-	case len(start) >= 4 && strings.Count(start, "\x00") >= len(start)/3 && strings.Trim(start, "\x00") != "":
-		return "it looks like UTF-16 without a byte-order mark"
-	case strings.Contains(want, "\r") && !strings.Contains(found, "\r"):
-		return `line ends are read as '\n', so '\r' never matches`
-	}
-	return ""
-}
-
 // compareText passes when two texts are equal but for white space at their
 // ends. The reason quotes long ones from where they part.
 func compareText(subject, found, want string) error {
@@ -242,11 +216,7 @@ func compareText(subject, found, want string) error {
 func lacks(subject, found, want string) error {
 	const searched = 64 << 10
 	found = head(found, searched)
-	cause := encodingHint(found, want)
-	if strings.Contains(strings.ToLower(found), strings.ToLower(want)) {
-		cause = "it does in another letter case"
-	}
-	return missf("%s does not contain %s%s; %s", subject, show(want), because(cause), quote(found))
+	return missf("%s does not contain %s%s; %s", subject, show(want), because(nearlyContains(found, want)), quote(found))
 }
 
 func quote(found string) string {

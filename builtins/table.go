@@ -153,7 +153,9 @@ var table = []Builtin{{
 }, {
 	Name: "image_similarity",
 	Doc: "Scores the share of pixels that are equal in two images. Pixels compare as 8-bit RGBA, not " +
-		"premultiplied, and a 16-bit sample gives its high byte. Images of different sizes score 0.",
+		"premultiplied, and a 16-bit sample gives its high byte. Images of different sizes score 0. So does a " +
+		"valid image whose pixels cannot be decoded here: a BMP that is RLE-compressed or has 16 bits a pixel, a TIFF " +
+		"that is JPEG-compressed, in CMYK or of floating-point samples, and BigTIFF. `image_size_equals` reads those too.",
 	Example:     `image_similarity("plot.png", "/tests/expected/plot.png")`,
 	Description: "{path1} resembles {path2}",
 	Params:      []Param{{Name: "path1", Type: Path}, {Name: "path2", Type: Path}},

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 )
 
 const defaultTrajectory = "/logs/agent/trajectory.json"
@@ -33,10 +34,19 @@ func trajectoryToolUsed(_ context.Context, c *call) error {
 func trajectoryToolNotUsed(_ context.Context, c *call) error {
 	tool := c.text("tool_name")
 	done, err := readTrajectory(c, tool)
-	if err != nil || done.calls[tool] == 0 {
+	if err != nil {
 		return err
 	}
-	return missf("the trajectory has %s of %s, want none", count(done.calls[tool], "call"), show(tool))
+	if done.calls[tool] > 0 {
+		return missf("the trajectory has %s of %s, want none", count(done.calls[tool], "call"), show(tool))
+	}
+	for _, other := range slices.Sorted(maps.Keys(done.calls)) {
+		if strings.EqualFold(other, tool) {
+			c.warn(fmt.Sprintf("calls of %s do not count as calls of %s, since the letter case differs", show(other), show(tool)))
+			break
+		}
+	}
+	return nil
 }
 
 func trajectoryTurnCount(_ context.Context, c *call) error {
@@ -74,7 +84,7 @@ func readTrajectory(c *call, tool string) (activity, error) {
 func summarize(document any, tool string) (activity, error) {
 	steps := member(document, "steps")
 	if !isList(steps) {
-		return activity{}, errors.New(`it has no list of "steps"`)
+		return activity{}, fmt.Errorf(`it has no list of "steps"%s`, because(inPlaceOfSteps(document)))
 	}
 	done := activity{calls: map[string]int{}}
 	for i, step := range items(steps) {
@@ -101,6 +111,13 @@ func summarize(document any, tool string) (activity, error) {
 		}
 	}
 	return done, nil
+}
+
+func inPlaceOfSteps(document any) string {
+	if isObject(document) {
+		return offer("steps", keys(document))
+	}
+	return "it holds " + kind(document)
 }
 
 // member returns nil unless v is an object that has the key.

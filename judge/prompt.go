@@ -4,9 +4,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"strings"
 
+	"github.com/rewardkit/rewardkit/internal/sniff"
 	"github.com/rewardkit/rewardkit/internal/workspace"
 	"github.com/rewardkit/rewardkit/judge/internal/evidence"
 	"github.com/rewardkit/rewardkit/schema"
@@ -46,11 +48,18 @@ func readTemplate(dir, name string) (string, error) {
 		path = dir + "/" + name
 	}
 	// The author's file needs no guard, but it is decoded like any other text.
-	template, err := new(workspace.Workspace).ReadText(path)
+	files := new(workspace.Workspace)
+	template, err := files.ReadText(path)
 	if wsErr, ok := errors.AsType[*workspace.Error](err); ok {
+		if near := files.Near(path); near != "" && errors.Is(err, fs.ErrNotExist) {
+			return "", fmt.Errorf("%s; there is %s", wsErr.Problem, strings.TrimPrefix(near, dir+"/"))
+		}
 		return "", errors.New(wsErr.Problem)
 	}
 	if err == nil && !strings.Contains(template, placeholder) {
+		if cause := sniff.EncodingCause(template); cause != "" {
+			return "", errors.New("is not UTF-8 text: " + cause)
+		}
 		return "", errors.New("does not contain " + placeholder)
 	}
 	return template, err

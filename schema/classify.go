@@ -5,19 +5,21 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/rewardkit/rewardkit/internal/diag"
 )
 
 // hasJudgeLine reports whether a text that does not parse was meant as a judge.
+// The cause may be its encoding, so only the visible ASCII of a line counts.
 func hasJudgeLine(text string) bool {
-	for line := range strings.Lines(text) {
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		line, _, _ = strings.Cut(line, "#")
 		header := strings.Map(func(r rune) rune {
-			if strings.ContainsRune(" \t\r\n\"'", r) {
+			if r <= ' ' || r > unicode.MaxASCII || r == '"' || r == '\'' {
 				return -1
 			}
-			return r
+			return unicode.ToLower(r)
 		}, line)
 		if strings.HasPrefix(header, "[judge]") || header == "[[criterion]]" {
 			return true

@@ -1,9 +1,14 @@
 package diag
 
-import "strings"
+import (
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
 
 // Nearest returns the candidate that word most likely misspells, or "" when
-// none is close. Letter case, and "-" for "_", count for nothing.
+// none is close. Letter case, the Unicode normal form, white space at the ends
+// and "-" for "_" count for nothing.
 func Nearest(word string, candidates []string) string {
 	folded := fold(word)
 	best, limit := "", max(1, (len(folded)+1)/3)
@@ -19,7 +24,7 @@ func Nearest(word string, candidates []string) string {
 }
 
 func fold(word string) []rune {
-	return []rune(strings.ReplaceAll(strings.ToLower(word), "-", "_"))
+	return []rune(strings.ReplaceAll(strings.ToLower(norm.NFC.String(strings.TrimSpace(word))), "-", "_"))
 }
 
 // distance counts the insertions, deletions, substitutions and swaps of

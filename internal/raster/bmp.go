@@ -15,6 +15,7 @@ const (
 	bmpHeaderSize  = 14
 	bmpWidth       = 18
 	bmpHeight      = 22
+	bmpDepth       = 28
 	bmpCompression = 30
 )
 
@@ -35,6 +36,9 @@ func bmpSize(content []byte) (image.Point, error) {
 
 func decodeBMP(ctx context.Context, f *File) (Pixels, error) {
 	img, err := f.decodeImage(ctx, bmp.Decode)
+	if errors.Is(err, bmp.ErrUnsupported) {
+		return nil, unsupported(bmpVariant(f.content))
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -45,4 +49,20 @@ func decodeBMP(ctx context.Context, f *File) (Pixels, error) {
 		}
 	}
 	return pixelsOf(img), nil
+}
+
+// bmpVariant tells what sets apart a file that the decoder refuses.
+func bmpVariant(content []byte) string {
+	const os2, rle8, rle4 = 12, 1, 2
+	le := binary.LittleEndian
+	if len(content) < bmpCompression+4 || le.Uint32(content[bmpHeaderSize:]) == os2 {
+		return "has an OS/2 header"
+	}
+	switch compression := le.Uint32(content[bmpCompression:]); {
+	case compression == rle8 || compression == rle4:
+		return "is RLE-compressed"
+	case le.Uint16(content[bmpDepth:]) == 16:
+		return "has 16 bits a pixel"
+	}
+	return "has an uncommon header or layout of pixels"
 }

@@ -19,6 +19,7 @@ import (
 	"golang.org/x/image/webp"
 
 	"github.com/rewardkit/rewardkit/internal/raster/jpeg"
+	"github.com/rewardkit/rewardkit/internal/sniff"
 )
 
 const maxPixels = 180_000_000
@@ -55,7 +56,7 @@ func detect(content []byte) (format, bool) {
 		return format{"WebP", sizeBy(webp.DecodeConfig), decodeWebP}, true
 	case has(0, "BM"):
 		return format{"BMP", bmpSize, decodeBMP}, true
-	case has(0, "II*\x00"), has(0, "MM\x00*"):
+	case has(0, "II*\x00"), has(0, "MM\x00*"), isBigTIFF(content):
 		return format{"TIFF", tiffSize, decodeTIFF}, true
 	}
 	return format{}, false
@@ -71,7 +72,11 @@ func Open(content []byte) (*File, error) {
 	case !ok && bytes.Contains(content[:min(len(content), 1024)], []byte("<svg")):
 		return nil, errors.New("it is SVG, not a PNG, JPEG, GIF, WebP, BMP or TIFF image")
 	case !ok:
-		return nil, errors.New("not a PNG, JPEG, GIF, WebP, BMP or TIFF image")
+		problem := "not a PNG, JPEG, GIF, WebP, BMP or TIFF image"
+		if cause := sniff.Cause(string(content[:min(len(content), sniff.HeadSize)])); cause != "" {
+			problem += "; " + cause
+		}
+		return nil, errors.New(problem)
 	}
 	size, err := format.size(content)
 	switch {
@@ -97,6 +102,11 @@ func (f *File) Decode(ctx context.Context) (pixels Pixels, err error) {
 		}
 	}()
 	return f.format.decode(ctx, f)
+}
+
+// unsupported is the error for an image that may well be valid, of a variant that has no decoder here.
+func unsupported(variant string) error {
+	return fmt.Errorf("it %s, which rewardkit does not support, though the file may be valid", variant)
 }
 
 // CountEqual returns how many pixels are the same in two images of one size.

@@ -27,6 +27,7 @@ import (
 	"time"
 
 	"github.com/rewardkit/rewardkit/internal/py/data"
+	"github.com/rewardkit/rewardkit/internal/sniff"
 	"github.com/rewardkit/rewardkit/internal/workspace"
 )
 
@@ -50,7 +51,7 @@ func QueryValue(ctx context.Context, ws *workspace.Workspace, path, query string
 		value, err := before.query(ctx, ws.Env.Get("TMPDIR"), query)
 		after, afterErr := inspect(ws, path)
 		if attempt == attempts || ctx.Err() != nil || afterErr != nil || after == before {
-			return value, err
+			return value, before.explain(err)
 		}
 	}
 }
@@ -59,6 +60,21 @@ func QueryValue(ctx context.Context, ws *workspace.Workspace, path, query string
 type database struct {
 	path               string // free of links
 	main, log, journal part
+}
+
+// explain adds to a failure what the file is, when it is no database.
+func (db database) explain(err error) error {
+	failure, ok := errors.AsType[Failure](err)
+	if !ok || strings.HasPrefix(db.main.start, "SQLite format 3") {
+		return err
+	}
+	if db.main.size == 0 {
+		return failure + "; the file is empty"
+	}
+	if cause := sniff.Cause(db.main.start); cause != "" {
+		return failure + Failure("; "+cause)
+	}
+	return err
 }
 
 // A part is one file of a database. A missing one is zero.

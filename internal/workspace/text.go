@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"unsafe"
 
 	pytext "github.com/rewardkit/rewardkit/internal/py/text"
+	"github.com/rewardkit/rewardkit/internal/sniff"
 )
 
 // ReadText returns the text of a file of at most [MaxFileSize]. Text is UTF-8,
@@ -180,9 +182,11 @@ func (d *decoder) fromUTF8(chunk []byte, last bool) (text, partial []byte, err e
 	for i := 0; ; {
 		r, size := utf8.DecodeRune(chunk[i:])
 		if r == utf8.RuneError && size <= 1 {
-			return nil, nil, d.invalid(fmt.Sprintf(
-				"is not UTF-8 text (byte %#02x at offset %d): it is binary, or in another encoding such as Latin-1",
-				chunk[i], d.offset+int64(i)))
+			cause := "it is binary, or in another encoding such as Latin-1"
+			if d.offset == 0 {
+				cause = cmp.Or(sniff.BinaryCause(string(chunk[:min(len(chunk), sniff.HeadSize)])), cause)
+			}
+			return nil, nil, d.invalid(fmt.Sprintf("is not UTF-8 text (byte %#02x at offset %d): %s", chunk[i], d.offset+int64(i), cause))
 		}
 		i += size
 	}

@@ -16,6 +16,8 @@ import (
 	"io"
 	"path"
 	"strings"
+
+	"github.com/rewardkit/rewardkit/internal/sniff"
 )
 
 // maxUnpacked is the size in bytes that the parts of a workbook may add up to.
@@ -46,6 +48,9 @@ func Open(ctx context.Context, r io.ReaderAt, size int64) (*Workbook, error) {
 	for _, part := range archive.File {
 		b.parts[part.Name] = part
 	}
+	if b.parts["[Content_Types].xml"] == nil && b.parts["content.xml"] != nil {
+		return nil, errors.New("not an XLSX workbook: it is an OpenDocument file, such as ODS")
+	}
 	if err := b.load(ctx); err != nil {
 		return nil, fmt.Errorf("not a valid XLSX workbook: %w", err)
 	}
@@ -73,15 +78,18 @@ func declaredSize(archive *zip.Reader) (size int64) {
 func (b *Workbook) Part(sheet int) string { return b.sheetParts[sheet] }
 
 func notAnArchive(r io.ReaderAt, err error) error {
-	start := make([]byte, 4)
+	start := make([]byte, sniff.HeadSize)
 	n, _ := r.ReadAt(start, 0)
 	switch {
 	case n == 0:
 		return errors.New("not an XLSX workbook: the file is empty")
-	case string(start) == "\xd0\xcf\x11\xe0":
+	case string(start[:4]) == "\xd0\xcf\x11\xe0":
 		return errors.New("not an XLSX workbook: it is in the older XLS format, or has a password")
 	case string(start[:2]) == "PK":
 		return fmt.Errorf("not a valid XLSX workbook: it is damaged or cut short: %w", err)
+	}
+	if cause := sniff.Cause(string(start[:n])); cause != "" {
+		return errors.New("not an XLSX workbook: " + cause)
 	}
 	return fmt.Errorf("not an XLSX workbook, though it may be CSV or other text under that name: %w", err)
 }

@@ -84,6 +84,8 @@ func (l *loader) checkFiles(root *folder, builtins []criterion.Definition) []str
 			}
 			if sifter.mayRegister(path) {
 				files = append(files, path)
+			} else if sifter.read(path).misspellsRewardkit() {
+				l.diagnostics.Warnf(l.posOf(path), "this file is not run: the package is imported as rewardkit, in exactly that spelling")
 			} else if slices.ContainsFunc(builtins, func(d criterion.Definition) bool { return sifter.read(path).freeCalls[d.Name] }) {
 				l.diagnostics.Warnf(l.posOf(path), "this file calls a criterion but is not run, since it does not import rewardkit; import it, or make this a .star file")
 			}

@@ -59,7 +59,11 @@ func (l *loader) readFolder(path string, lineage []fs.FileInfo) *folder {
 	for _, entry := range entries {
 		name, child := entry.Name(), filepath.Join(path, entry.Name())
 		wanted := isCheckFile(name) || strings.HasSuffix(name, ".toml")
-		if strings.HasPrefix(name, ".") || entry.Type().IsRegular() && !wanted {
+		if strings.HasPrefix(name, ".") {
+			continue
+		}
+		if entry.Type().IsRegular() && !wanted {
+			l.warnIfMisnamed(child)
 			continue
 		}
 		info, err := os.Stat(child)
@@ -77,6 +81,8 @@ func (l *loader) readFolder(path string, lineage []fs.FileInfo) *folder {
 			f.files = append(f.files, child)
 		case wanted:
 			l.diagnostics.Errorf(l.posOf(child), "not a regular file")
+		case info.Mode().IsRegular():
+			l.warnIfMisnamed(child)
 		}
 	}
 	return f

@@ -133,9 +133,7 @@ func (l *loader) addTOML(parent *input, f *folder, path string) {
 			l.checkRule(table.Table, table.Aggregation)
 		}
 	default:
-		if name := filepath.Base(path); diag.Nearest(name, []string{"reward.toml"}) != "" && strings.HasPrefix(strings.ToLower(name), "rew") {
-			l.diagnostics.Warnf(l.posOf(path), "this file is ignored: a folder is configured by a file named reward.toml")
-		}
+		l.warnIfMeantAsReward(path)
 	}
 }
 

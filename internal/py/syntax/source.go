@@ -5,16 +5,22 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/rewardkit/rewardkit/internal/sniff"
 )
 
 // decodeSource returns a file's text as UTF-8 with LF line ends.
 func decodeSource(data []byte) string {
 	text := string(data)
 	switch {
+	case strings.HasPrefix(text, "\xff\xfe\x00\x00"), strings.HasPrefix(text, "\x00\x00\xfe\xff"):
+		fail(Pos{1, 1}, "source code cannot be UTF-32; save the file as UTF-8")
 	case strings.HasPrefix(text, "\xff\xfe"):
 		text = normalizeLines(fromUTF16(data[2:], binary.LittleEndian))
 	case strings.HasPrefix(text, "\xfe\xff"):
 		text = normalizeLines(fromUTF16(data[2:], binary.BigEndian))
+	case sniff.EncodingCause(text) != "":
+		fail(Pos{1, 1}, "source code cannot contain null bytes: %s; save the file as UTF-8", sniff.EncodingCause(text))
 	default:
 		rest, marked := strings.CutPrefix(text, "\xef\xbb\xbf")
 		text = fromDeclaredEncoding(normalizeLines(rest), marked)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rewardkit/rewardkit/internal/py/data"
+	"github.com/rewardkit/rewardkit/internal/sniff"
 )
 
 // An entry is one content of a trajectory: a text, the path of an image or a
@@ -22,6 +23,9 @@ type entry struct {
 func parseATIF(text string) ([]entry, error) {
 	root, err := data.ParseJSON(text)
 	if err != nil {
+		if cause := sniff.JSONCause(text, err); cause != "" {
+			err = fmt.Errorf("%w; %s", err, cause)
+		}
 		return nil, err
 	}
 	steps, ok := member(root, "steps").(data.List)

@@ -188,10 +188,20 @@ func (r reader) leaveOut(label string, cause error) error {
 		return fmt.Errorf("%s %s", printable(label), problem)
 	case isMissing(cause):
 		r.remark(label, "not found")
+		r.warnOfNearName(label, cause)
 	default:
 		r.remark(label, "not shown: it "+problem)
 	}
 	return nil
+}
+
+// warnOfNearName tells the suite's author, and not the judge, of a file that a missing one may be.
+func (r reader) warnOfNearName(label string, cause error) {
+	if wsErr, ok := errors.AsType[*workspace.Error](cause); ok {
+		if near := r.ws.Near(wsErr.Path); near != "" {
+			r.warn(label, "there is "+printable(strings.TrimPrefix(near, r.ws.Dir+"/")))
+		}
+	}
 }
 
 // remark puts a line in place of a file's content, and warns of it.

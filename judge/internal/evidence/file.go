@@ -39,7 +39,7 @@ func (r reader) readFile(ctx context.Context, label, abs string) error {
 		return err
 	}
 	defer func() { _ = file.Close() }()
-	mediaType, err := sniff(file)
+	mediaType, err := mediaTypeOf(file)
 	switch {
 	case err != nil:
 		return err
@@ -119,8 +119,8 @@ func readWhole(file *os.File) ([]byte, error) {
 	return content, err
 }
 
-// sniff returns the media type of an image or a sound, going by its first bytes, or else "".
-func sniff(file io.ReaderAt) (string, error) {
+// mediaTypeOf returns the media type of an image or a sound, going by its first bytes, or else "".
+func mediaTypeOf(file io.ReaderAt) (string, error) {
 	var head [12]byte
 	if _, err := file.ReadAt(head[:], 0); err != nil && err != io.EOF {
 		return "", err

@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/rewardkit/rewardkit/internal/sniff"
 	"github.com/rewardkit/rewardkit/internal/workspace"
 )
 
@@ -38,7 +39,11 @@ func readText(ctx context.Context, ws *workspace.Workspace, path string) (text s
 			return "", 0, err
 		}
 		if bytes.IndexByte(chunk[:n], 0) >= 0 {
-			return "", 0, &workspace.Error{Path: path, Problem: "is binary", Err: workspace.ErrEncoding}
+			problem := "is binary"
+			if cause := sniff.BinaryCause(string(chunk[:n])); cause != "" && len(kept) == 0 {
+				problem += ": " + cause
+			}
+			return "", 0, &workspace.Error{Path: path, Problem: problem, Err: workspace.ErrEncoding}
 		}
 		if kept = append(kept, chunk[:n]...); len(kept) > 2*maxText {
 			dropMiddle()

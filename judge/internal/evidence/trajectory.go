@@ -69,7 +69,7 @@ func (r reader) addAttachment(label, trajectory, path string) error {
 		r.remark(label, "not shown: it is refused: it lies in "+place)
 		return nil
 	}
-	mediaType, err := sniff(file)
+	mediaType, err := mediaTypeOf(file)
 	switch {
 	case err != nil:
 	case mediaType == "":

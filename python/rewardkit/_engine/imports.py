@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import builtins
 import importlib
+import linecache
 import os
 import sys
 import threading
@@ -62,13 +63,26 @@ class _Loader(SourceFileLoader):
         self._modules[self._key] = module
         loading.files.append(self.path)
         try:
-            code = compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
+            code = compile(self._source(), self.path, "exec", dont_inherit=True)
             exec(code, vars(module))
         except BaseException:
             del self._modules[self._key]
             raise
         finally:
             loading.files.pop()
+
+    def _source(self) -> str | bytes:
+        """Return the file for compile, which knows every encoding but the wide ones."""
+        data = self.get_data(self.path)
+        text = data.decode("utf-16") if data.startswith((b"\xff\xfe", b"\xfe\xff")) else None
+        if b"\0" in data if text is None else "\0" in text:
+            message = "source code cannot contain null bytes, as in UTF-16; save the file as UTF-8"
+            raise SyntaxError(message, (self.path, 1, 1, ""))
+        if text is None:
+            return data
+        # Tracebacks could not read the file for themselves.
+        linecache.cache[self.path] = (len(data), None, text.splitlines(keepends=True), self.path)
+        return text
 
 
 class Importer:
