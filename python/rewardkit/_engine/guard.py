@@ -30,7 +30,9 @@ def install(channel: Channel, protected: list[str]) -> None:
         try:
             path = fsencode("." if args[0] is None else args[0])
             if event == "sqlite3.connect" and path.startswith(b"file:"):
-                path = path[len(b"file:") :].partition(b"?")[0]
+                from urllib.parse import unquote_to_bytes, urlsplit
+
+                path = unquote_to_bytes(fsencode(urlsplit(os.fsdecode(path)).path))
             if not path.startswith(b"/"):
                 path = getcwdb() + b"/" + path
             if _is_ordinary(path):
