@@ -10,6 +10,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/rewardkit/rewardkit/engine/criterion"
 	"github.com/rewardkit/rewardkit/engine/internal/registry"
@@ -63,7 +64,15 @@ func New(opts Options) *Engine {
 // Close releases what check files have left open, and removes their temporary files.
 func (e *Engine) Close() {
 	e.sandbox.pool.Close()
-	e.interpreter.Close()
+	closed := make(chan struct{})
+	go func() {
+		defer close(closed)
+		e.interpreter.Close()
+	}()
+	select {
+	case <-closed:
+	case <-time.After(time.Second): // A criterion that could not be interrupted still holds the interpreter.
+	}
 }
 
 // Check reads a file and the helpers that it imports, and runs nothing.
