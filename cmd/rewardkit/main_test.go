@@ -60,7 +60,7 @@ func setUp(env *testscript.Env) error {
 func toolsDir(parent string) (string, error) {
 	dir := parent + "/.tools"
 	errs := []error{os.Mkdir(dir, 0o777)}
-	for _, name := range strings.Fields("cat cp kill ln ls mkdir mkfifo mv rm sh sleep touch") {
+	for _, name := range strings.Fields("cat cp env kill ln ls mkdir mkfifo mv rm setsid sh sleep touch") {
 		if path, err := exec.LookPath(name); err == nil {
 			errs = append(errs, os.Symlink(path, dir+"/"+name))
 		}
