@@ -64,7 +64,7 @@ func (u user) hasAccount() bool {
 // list was made. So a look counts only if it finds none that has newly ended,
 // and it takes two in a row, since process ids wrap around.
 func (u user) killAll() error {
-	dead := map[int]bool{}
+	seen := map[int]state{}
 	deadline := time.Now().Add(killTime)
 	for quiet := 0; quiet < 2; {
 		if time.Now().After(deadline) {
@@ -76,15 +76,17 @@ func (u user) killAll() error {
 		}
 		quiet++
 		for _, pid := range slices.Backward(pids) {
-			switch state := u.stateOf(pid); {
-			case state == running, state == zombie && !dead[pid]:
-				quiet, dead[pid] = 0, state == zombie
+			now, before := u.stateOf(pid), seen[pid]
+			seen[pid] = now
+			switch {
+			case now == running, now == zombie && before != zombie:
+				quiet = 0
 				// Its group lies in a session of the user's, and a fork cannot outrun a signal to a group.
 				if group, err := syscall.Getpgid(pid); err == nil && group > 1 && u.stateOf(pid) >= zombie {
 					_ = syscall.Kill(-group, syscall.SIGKILL)
 				}
 				_ = syscall.Kill(pid, syscall.SIGKILL) // The next look tells whether it worked.
-			case state == unknown:
+			case now == unknown && before != foreign:
 				quiet = 0
 			}
 		}
