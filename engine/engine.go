@@ -90,6 +90,9 @@ type Options struct {
 	// JudgeLimits replaces MaxRequests and MaxAgents with limits that runs can share.
 	JudgeLimits *judge.Limits
 
+	// OnProgress, if set, is called a few times a second during Evaluate, on its goroutine.
+	OnProgress func(Progress)
+
 	// Stderr gets what check files print. Nil stands for the process's own.
 	Stderr io.Writer
 }

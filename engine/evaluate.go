@@ -98,7 +98,10 @@ func (e *evaluation) run(ctx context.Context) {
 	go e.startChecks(ctx)
 
 	early := time.After(headStart)
-	var giveUp <-chan time.Time
+	var giveUp, tick <-chan time.Time
+	if e.opts.OnProgress != nil {
+		tick = time.Tick(progressInterval)
+	}
 	ended := ctx.Done()
 	for {
 		if (early == nil || e.checksLeft == 0) && ctx.Err() == nil {
@@ -113,6 +116,8 @@ func (e *evaluation) run(ctx context.Context) {
 			for range len(e.finished) {
 				(<-e.finished)()
 			}
+		case <-tick:
+			e.opts.OnProgress(e.progress())
 		case <-early:
 			early = nil
 		case <-ended:

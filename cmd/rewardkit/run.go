@@ -50,6 +50,7 @@ type run struct {
 	output   output.Reward
 	stdout   io.Writer
 	terminal *report.Terminal
+	bar      *report.Bar // nil when stderr is no terminal
 }
 
 func newRun(c *cli.Context) (*run, error) {
@@ -66,6 +67,10 @@ func newRun(c *cli.Context) (*run, error) {
 	}
 	r.opts.Workspace, r.opts.OutputDir = c.String("workspace"), r.output.Dir()
 	r.terminal.Quiet = c.Bool("quiet")
+	if r.bar = report.NewBar(c.App.ErrWriter); r.bar != nil && !r.terminal.Quiet {
+		r.opts.Stderr = r.bar
+		r.opts.OnProgress = func(p engine.Progress) { r.bar.Show(p.Done, p.Total, p.Next) }
+	}
 	if len(r.dirs) == 0 {
 		r.dirs = []string{"/tests"}
 	}
@@ -109,6 +114,7 @@ func (r *run) gradeAndWrite(ctx context.Context) ([]report.Run, error) {
 		told := len(suite.Warnings())
 		result, err := suite.Evaluate(ctx)
 		suite.Close() // Nothing that a command started may outlive it, and change the outputs.
+		r.bar.Clear()
 		r.terminal.Diagnostics(suite.Warnings()[told:])
 		r.terminal.Shortfalls(result)
 		if err != nil {
