@@ -78,7 +78,11 @@ func run(only string) (err error) {
 			missed = append(missed, w.name)
 		}
 	}
-	if len(missed) > 0 {
+	missedLoads, err := l.reportLoads(selected)
+	if err != nil {
+		return err
+	}
+	if missed = append(missed, missedLoads...); len(missed) > 0 {
 		return fmt.Errorf("missed the target: %s", strings.Join(missed, "; "))
 	}
 	return nil
