@@ -35,8 +35,12 @@ func loads() []load {
 			w.checks("file_contains('log.txt', 'done')")
 		},
 	}, {
-		name: "a command that prints without end", stdout: "reward: 0.0\n", maxMB: 256,
-		write: func(w *loadWriter, _ int) { w.checks("command_output_contains('yes', 'no', timeout=2)") },
+		name: "a command that prints without end", stdout: full, maxMB: 256,
+		write: func(w *loadWriter, _ int) {
+			// It is ended from within, since a time-out would score 0 as a command that never ran does.
+			w.file("app/print.sh", "yes & sleep 3; kill $!\n", "", 0, "")
+			w.checks("command_output_contains('sh print.sh', 'y')")
+		},
 	}, {
 		name: "eight checks on one file of 200 MB", size: 200 * megabyte, stdout: "reward: 0.875\n", maxMB: 600,
 		write: writeEightChecks,

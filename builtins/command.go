@@ -53,6 +53,10 @@ func checkOutput(ctx context.Context, c *call, judge func(output string) error) 
 	if result.Stdout.Truncated {
 		c.warn("the command's stdout is past the limit of 64 MiB, and the rest was dropped")
 	}
+	// A byte that is replaced becomes three.
+	if err := c.willHold(ctx, 3*int64(len(result.Stdout.Text))); err != nil {
+		return err
+	}
 	err = judge(workspace.DecodeOutput(result.Stdout.Text))
 	if short, ok := errors.AsType[*shortfall](err); ok {
 		if result.ExitCode != 0 {

@@ -25,8 +25,15 @@ const (
 	exitUsage   = 2
 )
 
+// softMemoryLimit keeps the garbage of large files from doubling a run's memory.
+// The collector works harder near it; nothing fails there.
+const softMemoryLimit = 1280 << 20
+
 func main() {
 	proc.AdoptOrphans()
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(softMemoryLimit)
+	}
 	err := dispatch(newApp(), os.Args[1:])
 	proc.KillOrphans()
 	if err == nil {

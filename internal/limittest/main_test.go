@@ -111,8 +111,8 @@ func (tr trial) run(t *testing.T) {
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, &stderr
 	cmd.Env = append([]string{"PATH=/usr/bin:/bin", "HOME=" + dir, "TMPDIR=" + dir}, tr.env...)
 	start := time.Now()
-	if err := cmd.Run(); ctx.Err() != nil || cmd.ProcessState == nil {
-		t.Fatalf("no result after %v: %v", time.Since(start), err)
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		t.Fatal(err)
 	}
 	peak := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
 	if runtime.GOOS != "darwin" { // which counts in bytes
@@ -121,6 +121,9 @@ func (tr trial) run(t *testing.T) {
 	t.Logf("%.1f s, %.1f s of CPU, %d MiB", time.Since(start).Seconds(), (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), peak/mib)
 	if peak > maxMemory {
 		t.Errorf("the peak memory is %d MiB, past the cap of %d", peak/mib, maxMemory/mib)
+	}
+	if ctx.Err() != nil {
+		t.Fatalf("no result after %v", maxTime)
 	}
 
 	wantStatus, wantStdout := 0, "reward: "+tr.reward+"\n"

@@ -13,8 +13,8 @@ func TestFileSize(t *testing.T) {
 	file := func(size int) content { return filled(size, "", " ", "end") }
 	several, checks := files{}, ""
 	for i := range 5 {
-		several[fmt.Sprint("app/", i)] = file(500 * mib)
-		checks += fmt.Sprintf("file_matches('%d', 'end')\n", i)
+		several[fmt.Sprint("app/", i)] = filled(500*mib, "end", "x", "")
+		checks += fmt.Sprintf("file_contains_regex('%d', 'end')\n", i)
 	}
 	runEach(t, []trial{
 		{name: "at the limit", checks: "file_matches('a', 'end')\nfiles_equal('a', 'b')\nfile_contains_regex('a', 'end')",

@@ -193,6 +193,10 @@ func (d *decoder) fromUTF8(chunk []byte, last bool) (text, partial []byte, err e
 }
 
 func (d *decoder) fromUTF16(chunk []byte, last bool) (text, partial []byte, err error) {
+	// Two bytes become three at most. Growing by steps would hold a large text several times.
+	if most := len(chunk) / 2 * 3; cap(d.scratch) < most {
+		d.scratch = make([]byte, 0, most)
+	}
 	text, partial = d.scratch[:0], chunk
 	broken := false
 	for len(partial) >= 2 {

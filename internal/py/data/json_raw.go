@@ -66,11 +66,7 @@ func (s *jsonScanner) skipMember() (end int) {
 		case ']', '}':
 			depth--
 		case '"':
-			for i++; text[i] != '"'; i++ {
-				if text[i] == '\\' {
-					i++
-				}
-			}
+			i = s.stringEnd(i + 1)
 		}
 	}
 	s.pos = i

@@ -89,7 +89,7 @@ func (s *jsonScanner) number() (text string, isFloat bool) {
 func (s *jsonScanner) string() (string, error) {
 	text := s.text
 	s.buf = s.buf[:0]
-	run := s.pos + 1
+	run, reserved := s.pos+1, false
 	for i := run; i < len(text); {
 		switch c := text[i]; {
 		case c == '"':
@@ -104,6 +104,9 @@ func (s *jsonScanner) string() (string, error) {
 			if err != nil {
 				return "", err
 			}
+			if len(s.buf) > longJSONString && !reserved {
+				s.buf, reserved = append(make([]byte, 0, len(s.buf)+s.stringEnd(i)-run), s.buf...), true
+			}
 			s.buf = AppendRune(append(s.buf, text[run:i]...), r)
 			i, run = end, end
 		case c < ' ' && !s.lenient:
@@ -113,6 +116,20 @@ func (s *jsonScanner) string() (string, error) {
 		}
 	}
 	return "", s.fault("Unterminated string starting at", s.pos)
+}
+
+// longJSONString is the size from which a decoded string gets all its room at
+// once, since growing by steps would hold it several times.
+const longJSONString = 1 << 20
+
+// stringEnd returns where the string that goes on at i ends, or else the text.
+func (s *jsonScanner) stringEnd(i int) int {
+	for ; i < len(s.text) && s.text[i] != '"'; i++ {
+		if s.text[i] == '\\' {
+			i++
+		}
+	}
+	return i
 }
 
 // escape reads the escape whose backslash is at i.
