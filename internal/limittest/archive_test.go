@@ -120,8 +120,9 @@ func TestDocumentSize(t *testing.T) {
 		}
 	}
 	runEach(t, []trial{
-		judged("DOCX just below", "a.docx", docx(gib-1024, 0), "1.0"),
-		judged("DOCX just above", "a.docx", docx(gib+1024, 0), "0.0"),
+		judged("DOCX part just below", "a.docx", docx(50*mib-1024, 0), "1.0"),
+		judged("DOCX part just above", "a.docx", docx(50*mib+1024, 0), "0.0"),
+		judged("DOCX unpacks past the limit", "a.docx", docx(gib+1024, 0), "0.0"),
 		judged("DOCX claims a terabyte", "a.docx", docx(mib, 1<<40), "0.0"),
 		judged("DOCX claims less than it has", "a.docx", docx(gib+mib, 1000), "0.0"),
 		judged("PDF claims pages and bytes", "a.pdf", pdf(0), "1.0"),
