@@ -1,0 +1,10 @@
+"""What a .star file has without an import. `rewardkit schema --out DIR` writes this file."""
+
+from pathlib import Path
+from typing import Any
+
+def criterion(fn: Any = None, description: str | None = None, shared: bool = False) -> Any:
+    """Define a criterion from a function whose first parameter is the workspace."""
+
+def struct(**fields: Any) -> Any:
+    """Return a value that has the given attributes."""
