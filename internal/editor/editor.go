@@ -37,7 +37,7 @@ type file struct {
 	content []byte
 }
 
-// files returns what editors read. No name ends in .py, .star or .toml, so
+// files returns what editors read. None registers a criterion or is TOML, so
 // none becomes an input of a suite, wherever it is put.
 func files() ([]file, error) {
 	judge, judgeErr := schema.JudgeSchema()
@@ -49,7 +49,7 @@ func files() ([]file, error) {
 		{"reward.schema.json", reward},
 		{"reward-output.schema.json", scores},
 		{"reward-details.schema.json", details},
-		{"starlark-builtins.pyi", starlarkStub()},
+		{"starlark/__init__.py", starlarkStub()},
 	}, pythonStubs()...), errors.Join(judgeErr, rewardErr, scoresErr, detailsErr)
 }
 

@@ -1,4 +1,4 @@
-"""What a .star file has without an import. `rewardkit schema --out DIR` writes this file."""
+"""What a .star file has without an import, for a language server. This file is generated."""
 
 from pathlib import Path
 from typing import Any
