@@ -118,16 +118,20 @@ func (l *lab) measure(w workload) (ours, baseline figures, err error) {
 			return ours, baseline, err
 		}
 	}
-	other, env := program{[]string{l.empty}, ""}, os.Environ()
+	other, env := program{Argv: []string{l.empty}}, os.Environ()
 	if w.python {
 		python, err := findPython()
 		if err != nil {
 			return ours, baseline, err
 		}
-		other, env = program{[]string{python, "baseline.py"}, w.stdout}, append(env, "REWARDKIT_PYTHON="+python)
+		other, env = program{Argv: []string{python, "baseline.py"}, Stdout: w.stdout}, append(env, "REWARDKIT_PYTHON="+python)
+	}
+	argv := []string{l.rewardkit, "run", "tests", "--workspace", "app", "--output", "out/reward.json"}
+	if w.check {
+		argv = []string{l.rewardkit, "check", "tests"}
 	}
 	results, err := requestMeasurement(request{Dir: dir, Env: env, Rounds: w.rounds, Programs: []program{
-		{append([]string{l.rewardkit, "run", "tests", "--workspace", "app", "--output", "out/reward.json"}, w.flags...), w.stdout},
+		{Argv: append(argv, w.flags...), Stdout: w.stdout, Ending: w.check},
 		other,
 	}})
 	if err != nil {

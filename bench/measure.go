@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"runtime"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -27,6 +28,7 @@ type request struct {
 type program struct {
 	Argv   []string
 	Stdout string // what it prints when it computes the right thing
+	Ending bool   // Stdout is only the end of that
 }
 
 type figures struct {
@@ -91,7 +93,7 @@ func (p program) run(dir string, env []string) (took time.Duration, peakMB float
 	if err != nil {
 		return 0, 0, fmt.Errorf("%s: %w\n%s", p.Argv[0], err, &stderr)
 	}
-	if stdout.String() != p.Stdout {
+	if got := stdout.String(); got != p.Stdout && (!p.Ending || !strings.HasSuffix(got, p.Stdout)) {
 		return 0, 0, fmt.Errorf("%s printed %q, want %q", p.Argv[0], &stdout, p.Stdout)
 	}
 	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)

@@ -1,6 +1,11 @@
 package main
 
-import "fmt"
+import (
+	"fmt"
+	"io/fs"
+	"log"
+	"os"
+)
 
 // A workload is a suite in tests/ with a workspace in app/, and the targets that it is held to.
 type workload struct {
@@ -9,6 +14,9 @@ type workload struct {
 	flags  []string
 	stdout string // the right rewards
 	rounds int
+
+	// check times "rewardkit check" in place of a run. Its stdout is only how the output ends.
+	check bool
 
 	// python says that the baseline is the workload's baseline.py, which prints
 	// the same, and not an empty Go program.
@@ -28,6 +36,10 @@ func workloads() []workload {
 			}
 		},
 		stdout: "reward: 1.0\n", rounds: 201, maxRatio: 3, maxMB: 25,
+	}, {
+		name:  "check on the largest example, against an empty Go program",
+		files: func() map[string]string { return readFiles("examples/dimensions") },
+		check: true, stdout: "no mistakes found\n", rounds: 201, maxRatio: 5,
 	}, {
 		name: "quick start on the Python engine, against bare Python",
 		files: func() map[string]string {
@@ -74,6 +86,23 @@ def check(workspace):
 		},
 		python: true, stdout: "reward: 1.0\n", rounds: 11, maxRatio: 1.5,
 	}}
+}
+
+// readFiles returns the files below a folder of the repository.
+func readFiles(dir string) map[string]string {
+	files, tree := map[string]string{}, os.DirFS(dir)
+	err := fs.WalkDir(tree, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := fs.ReadFile(tree, path)
+		files[path] = string(content)
+		return err
+	})
+	if err != nil {
+		log.Printf("cannot read %s, which is found from the root of the repository: %v", dir, err)
+	}
+	return files
 }
 
 // customCriterion returns a suite and a baseline that both run the function check of source.

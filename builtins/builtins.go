@@ -40,6 +40,9 @@ type Builtin struct {
 	// holdsFiles says that it reads the files that it names whole.
 	holdsFiles bool
 
+	// lint, if set, returns a likely mistake in the arguments, or "". Its call has no workspace.
+	lint func(*call) string
+
 	// run returns nil for a score of 1, and a *shortfall or a *workspace.Error
 	// for less. Any other error means that there is no score.
 	run func(context.Context, *call) error
@@ -75,6 +78,7 @@ func (b Builtin) bind(c criterion.Call) (criterion.Check, error) {
 	check := criterion.Check{
 		Subject:     &subject,
 		Description: b.describe(args),
+		Lint:        func() []string { return b.doubts(&call{args: args}) },
 		Run: func(ctx context.Context, ws *criterion.Workspace) (criterion.Outcome, error) {
 			return b.evaluate(ctx, &call{ws: ws, args: args})
 		},

@@ -13,7 +13,8 @@ var table = []Builtin{{
 		{Name: "cwd", Type: Path, Optional: true, Nullable: true},
 		{Name: "timeout", Type: Seconds, Optional: true, Default: int64(30), Nullable: true},
 	},
-	run: commandOutputContains,
+	lint: lintEmptyText,
+	run:  commandOutputContains,
 }, {
 	Name: "command_output_matches",
 	Doc: "Passes if the stdout of a command equals `expected`, whatever its exit status. White space is " +
@@ -66,6 +67,7 @@ var table = []Builtin{{
 		{Name: "delimiter", Type: Char, Optional: true, Default: ","},
 	},
 	holdsFiles: true,
+	lint:       lintCSVCell,
 	run:        csvCellEquals,
 }, {
 	Name: "diff_ratio",
@@ -88,6 +90,7 @@ var table = []Builtin{{
 	Example:     `file_contains("report.md", "## Results")`,
 	Description: "{path} contains {text}",
 	Params:      []Param{{Name: "path", Type: Path}, {Name: "text", Type: String}},
+	lint:        lintEmptyText,
 	run:         fileContains,
 }, {
 	Name: "file_contains_regex",
@@ -127,6 +130,7 @@ var table = []Builtin{{
 	Description: "{path1} equals {path2}",
 	Params:      []Param{{Name: "path1", Type: Path}, {Name: "path2", Type: Path}},
 	holdsFiles:  true,
+	lint:        lintSamePath,
 	run:         filesEqual,
 }, {
 	Name:        "http_response_contains",
@@ -138,7 +142,8 @@ var table = []Builtin{{
 		{Name: "text", Type: String},
 		{Name: "timeout", Type: Seconds, Optional: true, Default: int64(10), Nullable: true},
 	},
-	run: httpResponseContains,
+	lint: lintEmptyText,
+	run:  httpResponseContains,
 }, {
 	Name:        "http_status_equals",
 	Doc:         "Passes if a GET ends, after any redirects, with `status`. Error statuses compare too.",
@@ -161,6 +166,7 @@ var table = []Builtin{{
 	Params:      []Param{{Name: "path1", Type: Path}, {Name: "path2", Type: Path}},
 	Graded:      true,
 	holdsFiles:  true,
+	lint:        lintSamePath,
 	run:         imageSimilarity,
 }, {
 	Name: "image_size_equals",
@@ -178,6 +184,7 @@ var table = []Builtin{{
 	Description: "Key {key} of {path} is {expected}",
 	Params:      []Param{{Name: "path", Type: Path}, {Name: "key", Type: String}, {Name: "expected", Type: Value}},
 	holdsFiles:  true,
+	lint:        lintJSONValue,
 	run:         jsonKeyEquals,
 }, {
 	Name: "json_path_equals",
@@ -191,6 +198,7 @@ var table = []Builtin{{
 		{Name: "expected", Type: Value},
 	},
 	holdsFiles: true,
+	lint:       lintJSONValue,
 	run:        jsonPathEquals,
 }, {
 	Name: "sqlite_query_equals",

@@ -138,6 +138,22 @@ type Suite struct {
 // Load reads the suite in dir and runs the top level of its check files. If
 // the suite has mistakes, the error is a [Diagnostics] of all of them.
 func Load(ctx context.Context, dir string, opts Options) (*Suite, error) {
+	s, err := load(ctx, dir, opts, false)
+	if err != nil {
+		return nil, err
+	}
+	if s.warnings.HasErrors() {
+		s.Close()
+		return nil, s.warnings
+	}
+	if info, err := os.Stat(s.workspace.Dir); err != nil || !info.IsDir() {
+		s.warnings.Warnf(diag.Pos{}, "the workspace %s is not a folder that exists; --workspace names another", s.workspace.Dir)
+	}
+	return s, nil
+}
+
+// load leaves the mistakes of the suite among its warnings.
+func load(ctx context.Context, dir string, opts Options, lint bool) (*Suite, error) {
 	if opts.Env == nil {
 		opts.Env = os.Environ()
 	}
@@ -159,16 +175,11 @@ func Load(ctx context.Context, dir string, opts Options) (*Suite, error) {
 		Judges:     s.judges,
 		SkipJudges: opts.SkipJudges,
 		Stderr:     s.censor,
+		Lint:       lint,
+		Anywhere:   lint && opts.Workspace == "" && len(opts.Maps) == 0,
 	})
 	s.censor.flush()
 	s.censor.diagnostics(s.warnings)
-	if s.warnings.HasErrors() {
-		s.Close()
-		return nil, s.warnings
-	}
-	if info, err := os.Stat(ws.Dir); err != nil || !info.IsDir() {
-		s.warnings.Warnf(diag.Pos{}, "the workspace %s is not a folder that exists; --workspace names another", ws.Dir)
-	}
 	return s, nil
 }
 
@@ -188,7 +199,7 @@ func loadOrGiveUp(ctx context.Context, opts suite.Options) (*suite.Plan, diag.Li
 		select {
 		case <-loaded:
 		case <-time.After(windDown):
-			return new(suite.Plan), diag.List{{Msg: fmt.Sprintf("%s was still loading when %v", opts.Dir, context.Cause(ctx))}}
+			return &suite.Plan{Tree: &scoring.Tree{}}, diag.List{{Msg: fmt.Sprintf("%s was still loading when %v", opts.Dir, context.Cause(ctx))}}
 		}
 	}
 	return plan, diagnostics

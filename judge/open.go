@@ -22,6 +22,13 @@ func (j *Judge) Ready() diag.List {
 
 // open returns a backend for one workspace. It is of no use if there are errors.
 func (j *Judge) open(settings Settings) (backend, diag.List) {
+	diags := j.checkSettings(&settings)
+	b, err := j.newBackend(settings)
+	return b, append(diags, j.explain(err, settings)...)
+}
+
+// checkSettings reports the settings that the judge cannot honour, and clears an unknown effort.
+func (j *Judge) checkSettings(settings *Settings) diag.List {
 	config := j.file.Judge
 	var diags diag.List
 	if effort := settings.ReasoningEffort; effort != "" && !slices.Contains(llm.Efforts(), effort) {
@@ -35,28 +42,37 @@ func (j *Judge) open(settings Settings) (backend, diag.List) {
 	if j.Kind() == KindJev {
 		diags.Add(checkForJev(j.file)...)
 	}
-	b, err := j.newBackend(settings)
-	if err != nil {
-		d := diag.Diagnostic{Pos: config.Pos("judge"), Msg: err.Error()}
-		if j.Kind() == KindLLM {
-			d.Near = nearestJudge(settings.Model)
-		}
-		if j.name() != config.Judge {
-			d.Msg += " (--judge or $REWARDKIT_JUDGE chose this judge)"
-		}
-		diags.Add(d)
+	return diags
+}
+
+// explain places the error of a backend, if there is one, at the judge's name.
+func (j *Judge) explain(err error, settings Settings) diag.List {
+	if err == nil {
+		return nil
 	}
-	return b, diags
+	config := j.file.Judge
+	d := diag.Diagnostic{Pos: config.Pos("judge"), Msg: err.Error()}
+	if j.Kind() == KindLLM {
+		d.Near = nearestJudge(settings.Model)
+	}
+	if j.name() != config.Judge {
+		d.Msg += " (--judge or $REWARDKIT_JUDGE chose this judge)"
+	}
+	return diag.List{d}
+}
+
+func (j *Judge) agentConfig(s Settings) agent.Config {
+	return agent.Config{
+		Name: s.Agent, Model: s.Model, Version: s.Version, Effort: s.ReasoningEffort,
+		MCPServers: j.file.Judge.MCPServers, Env: j.client.opts.Env,
+	}
 }
 
 func (j *Judge) newBackend(s Settings) (backend, error) {
 	env, source := j.client.opts.Env, &reader{settings: s, dir: filepath.Dir(j.path)}
 	switch j.Kind() {
 	case KindAgent:
-		a, err := agent.Open(agent.Config{
-			Name: s.Agent, Model: s.Model, Version: s.Version, Effort: s.ReasoningEffort,
-			MCPServers: j.file.Judge.MCPServers, Env: env,
-		})
+		a, err := agent.Open(j.agentConfig(s))
 		return &agentBackend{agent: a, settings: s, template: j.template, path: j.path}, err
 	case KindJev:
 		model, err := jev.Open(s.Model, env)

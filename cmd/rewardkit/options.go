@@ -13,9 +13,32 @@ import (
 	"github.com/rewardkit/rewardkit/engine"
 )
 
+// loadingFlags are the flags that bear on how a suite loads.
+func loadingFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "engine", Value: "auto",
+			Usage: "run .py files on `ENGINE`: auto, starlark or python"},
+		&cli.StringFlag{Name: "compat", DefaultText: "$REWARDKIT_COMPAT, else as reward.toml says, else latest",
+			Usage: "score by the rules of Python rewardkit `RELEASE`: 0.1, 0.2.1 or latest"},
+		repeatedFlag("map", "move a prefix in the paths of built-ins and judges, as `FROM=TO`"),
+	}
+}
+
+func loadingOptions(c *cli.Context) (engine.Options, error) {
+	opts := engine.Options{Env: os.Environ(), Engine: c.String("engine"), Compat: c.String("compat"), Stderr: c.App.ErrWriter}
+	for _, entry := range valuesOf(c, "map") {
+		from, to, _ := strings.Cut(entry, "=")
+		if !strings.HasPrefix(from, "/") || to == "" {
+			return opts, usagef("--map is %q, want FROM=TO, where FROM is an absolute path", entry)
+		}
+		opts.Maps = append(opts.Maps, engine.Map{From: from, To: to})
+	}
+	return opts, cmp.Or(checkChoice(c, "engine", engine.Engines()...), checkChoice(c, "compat", engine.Releases()...))
+}
+
 // gradingFlags are the flags that become [engine.Options].
 func gradingFlags() []cli.Flag {
-	return []cli.Flag{
+	return append([]cli.Flag{
 		&cli.IntFlag{Name: "max-concurrent-programmatic", Aliases: []string{"mcprog", "mcp"}, Value: engine.DefaultMaxChecks,
 			Usage: "run `N` criteria at once; 0 is unlimited, 1 runs them in source order"},
 		&cli.IntFlag{Name: "max-concurrent-llm", Aliases: []string{"mcllm", "mcl"}, Value: engine.DefaultMaxRequests,
@@ -33,48 +56,27 @@ func gradingFlags() []cli.Flag {
 			Usage: "keep the valid answers of models in `DIR`, and use them again"},
 		&cli.BoolFlag{Name: "skip-judges", DisableDefaultText: true,
 			Usage: "call no judge, and leave judges out of every reward"},
-		&cli.StringFlag{Name: "engine", Value: "auto",
-			Usage: "run .py files on `ENGINE`: auto, starlark or python"},
-		&cli.StringFlag{Name: "compat", DefaultText: "$REWARDKIT_COMPAT, else as reward.toml says, else latest",
-			Usage: "score by the rules of Python rewardkit `RELEASE`: 0.1, 0.2.1 or latest"},
 		&cli.StringFlag{Name: "on-error", Value: "fail",
 			Usage: "`POLICY` for a criterion in error: fail withholds the reward, zero scores it 0"},
 		&cli.StringFlag{Name: "deadline",
 			Usage: "stop what is unfinished after `TIME`, such as 170s or 5m; a bare number is seconds"},
-		repeatedFlag("map", "move a prefix in the paths of built-ins and judges, as `FROM=TO`"),
-	}
+	}, loadingFlags()...)
 }
 
 func gradingOptions(c *cli.Context) (engine.Options, error) {
-	opts := engine.Options{
-		Env:             os.Environ(),
-		Engine:          c.String("engine"),
-		Compat:          c.String("compat"),
-		Judge:           c.String("judge"),
-		Model:           c.String("model"),
-		Yolo:            c.Bool("yolo"),
-		JudgeCache:      c.String("judge-cache"),
-		SkipJudges:      c.Bool("skip-judges"),
-		ErrorsScoreZero: c.String("on-error") == "zero",
-		Stderr:          c.App.ErrWriter,
+	opts, err := loadingOptions(c)
+	if err != nil {
+		return opts, err
 	}
+	opts.Judge, opts.Model, opts.JudgeCache = c.String("judge"), c.String("model"), c.String("judge-cache")
+	opts.Yolo, opts.SkipJudges = c.Bool("yolo"), c.Bool("skip-judges")
+	opts.ErrorsScoreZero = c.String("on-error") == "zero"
 	allowed, err := timeAllowed(c)
 	if allowed > 0 {
 		opts.Deadline = time.Now().Add(allowed)
 	}
-	if err := cmp.Or(err,
-		checkChoice(c, "engine", engine.Engines()...),
-		checkChoice(c, "compat", engine.Releases()...),
-		checkChoice(c, "on-error", "fail", "zero"),
-	); err != nil {
+	if err := cmp.Or(err, checkChoice(c, "on-error", "fail", "zero")); err != nil {
 		return opts, err
-	}
-	for _, entry := range valuesOf(c, "map") {
-		from, to, _ := strings.Cut(entry, "=")
-		if !strings.HasPrefix(from, "/") || to == "" {
-			return opts, usagef("--map is %q, want FROM=TO, where FROM is an absolute path", entry)
-		}
-		opts.Maps = append(opts.Maps, engine.Map{From: from, To: to})
 	}
 	for _, entry := range valuesOf(c, "judge-env") {
 		// The entry is not quoted back, since it may be a key that lost its name.

@@ -58,6 +58,9 @@ type Check struct {
 	// Paths are the path arguments of a built-in as written, and DefaultPaths those that it takes by default.
 	Paths, DefaultPaths []string
 
+	// Lint, if set, returns the likely mistakes in the arguments.
+	Lint func() []string
+
 	// Run grades a workspace. A submission that falls short is an Outcome; an
 	// error means that there is no score, as when ctx ends first.
 	Run func(ctx context.Context, ws *Workspace) (Outcome, error)

@@ -50,8 +50,10 @@ func (l *loader) chooseEngine(embedded *script.Engine, files []string) (python s
 	// What does not parse here may be in the syntax of a newer Python, so one that is there has the last word.
 	if needed || l.Engine != EngineStarlark && len(unparsed) > 0 {
 		python, err := cpython.Find(l.Workspace.Env)
+		if err == nil || needed {
+			l.plan.OnPython, l.plan.NeedsPython = true, slices.Concat(unsupported, unparsed).Sorted()
+		}
 		if err == nil {
-			l.plan.NeedsPython = append(unsupported, unparsed...).Sorted()
 			return python, true
 		}
 		if needed {

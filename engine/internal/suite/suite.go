@@ -33,6 +33,12 @@ type Options struct {
 	Judges     *judge.Client
 	SkipJudges bool
 
+	// Lint adds warnings of likely mistakes, and asks no judge for its key.
+	Lint bool
+
+	// Anywhere says that the suite will run elsewhere, so that where /app and /tests lead here is no concern.
+	Anywhere bool
+
 	Stderr io.Writer // for what check files print
 }
 
@@ -46,6 +52,9 @@ type Plan struct {
 
 	// WarnOfPassRule says that nobody chose the rules, and that no warning has said so yet.
 	WarnOfPassRule bool
+
+	// OnPython says that the .py files are for the machine's Python, even if it has none.
+	OnPython bool
 
 	// NeedsPython holds the lines that sent the .py files to the machine's Python.
 	NeedsPython diag.List
@@ -111,9 +120,15 @@ func Load(ctx context.Context, opts Options) (*Plan, diag.List) {
 	inputs := l.readInputs(root)
 	l.buildTree(inputs)
 	l.warnOfOlderSuite(root, inputs)
-	l.warnOfPrefixes()
-	for _, j := range l.plan.Judges {
-		l.diagnostics.Add(j.Ready()...)
+	if !l.Anywhere {
+		l.warnOfPrefixes()
+	}
+	if l.Lint {
+		l.lint()
+	} else {
+		for _, j := range l.plan.Judges {
+			l.diagnostics.Add(j.Ready()...)
+		}
 	}
 	return l.plan, l.diagnostics.Sorted()
 }

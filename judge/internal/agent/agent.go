@@ -129,6 +129,27 @@ type Agent struct {
 
 // Open checks a configuration and its credentials. It starts no program.
 func Open(config Config) (*Agent, error) {
+	a, err := configure(config)
+	if err != nil {
+		return nil, err
+	}
+	a.learnSecrets()
+	if _, err := a.env.LookPath(a.program); err != nil && a.npmPackage == "" {
+		return nil, a.cannotInstall()
+	}
+	if err := a.driver.authorize(a.env); err != nil {
+		return nil, err
+	}
+	return a, nil
+}
+
+// Check reports a configuration that [Open] would refuse on any machine.
+func Check(config Config) error {
+	_, err := configure(config)
+	return err
+}
+
+func configure(config Config) (*Agent, error) {
 	i := slices.IndexFunc(clis, func(c cli) bool { return c.name == config.Name })
 	if i < 0 {
 		return nil, fmt.Errorf("unknown agent %q; want one of %s", config.Name, strings.Join(Names(), ", "))
@@ -148,13 +169,6 @@ func Open(config Config) (*Agent, error) {
 		if err := a.addServer(declared); err != nil {
 			return nil, fmt.Errorf("MCP server %q: %w", declared.Name, err)
 		}
-	}
-	a.learnSecrets()
-	if _, err := a.env.LookPath(a.program); err != nil && a.npmPackage == "" {
-		return nil, a.cannotInstall()
-	}
-	if err := a.driver.authorize(a.env); err != nil {
-		return nil, err
 	}
 	return a, nil
 }

@@ -55,18 +55,9 @@ type signer interface {
 
 // Open resolves a model string against the run's variables. It makes no request.
 func Open(model string, env *proc.Env) (*Model, error) {
-	routeName, id := Split(model)
-	index := slices.IndexFunc(routes, func(r route) bool { return r.name == routeName })
-	if index < 0 {
-		return nil, fmt.Errorf("unknown judge %q; want provider/model, with one of the providers %s", model, strings.Join(Routes(), ", "))
-	}
-	r := routes[index]
-	m := &Model{id: id, wire: r.wire, header: http.Header{}, listed: r.listed}
-	if r.choose != nil {
-		m.id, m.wire = r.choose(id)
-	}
-	if id == "" || m.id == "" {
-		return nil, fmt.Errorf("the judge %q names no model", model)
+	r, m, err := resolve(model)
+	if err != nil {
+		return nil, err
 	}
 	m.traits = m.wire.traits(m.id)
 	m.traits.limits.InputTokens = cmp.Or(m.traits.limits.InputTokens, r.context, defaultContext)
@@ -97,6 +88,29 @@ func Open(model string, env *proc.Env) (*Model, error) {
 		return nil, fmt.Errorf("the judge %q needs a key: set %s", model, cmp.Or(r.usualKey, r.keys[0].variable))
 	}
 	return m, nil
+}
+
+// Check reports a name that [Open] would refuse on any machine.
+func Check(model string) error {
+	_, _, err := resolve(model)
+	return err
+}
+
+func resolve(model string) (route, *Model, error) {
+	routeName, id := Split(model)
+	index := slices.IndexFunc(routes, func(r route) bool { return r.name == routeName })
+	if index < 0 {
+		return route{}, nil, fmt.Errorf("unknown judge %q; want provider/model, with one of the providers %s", model, strings.Join(Routes(), ", "))
+	}
+	r := routes[index]
+	m := &Model{id: id, wire: r.wire, header: http.Header{}, listed: r.listed}
+	if r.choose != nil {
+		m.id, m.wire = r.choose(id)
+	}
+	if id == "" || m.id == "" {
+		return route{}, nil, fmt.Errorf("the judge %q names no model", model)
+	}
+	return r, m, nil
 }
 
 // locate sets the base URL, which is empty if the route has no default.

@@ -1,0 +1,65 @@
+package builtins
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/rewardkit/rewardkit/internal/py/data"
+	"github.com/rewardkit/rewardkit/internal/py/regex"
+)
+
+// doubts returns the likely mistakes in the arguments of a valid call.
+func (b Builtin) doubts(c *call) []string {
+	var doubts []string
+	for _, arg := range c.args {
+		if pattern, ok := arg.value.(*regex.Pattern); ok {
+			doubts = append(doubts, lintAnchors(pattern))
+		}
+	}
+	if b.lint != nil {
+		doubts = append(doubts, b.lint(c))
+	}
+	return slices.DeleteFunc(doubts, func(doubt string) bool { return doubt == "" })
+}
+
+func lintAnchors(pattern *regex.Pattern) string {
+	const format = "without (?m), %c matches only at the %s of the whole text; start the pattern with (?m) to match at every line, or write %s"
+	switch pattern.WholeTextAnchor() {
+	case '^':
+		return fmt.Sprintf(format, '^', "start", `\A`)
+	case '$':
+		return fmt.Sprintf(format, '$', "end", `\n?\Z`)
+	}
+	return ""
+}
+
+func lintCSVCell(c *call) string {
+	want := c.value("expected")
+	_, isNumber := toFloat(want)
+	if !isNumber || slices.ContainsFunc(c.args, func(arg argument) bool { return arg.param.Name == "tolerance" && arg.written != nil }) {
+		return ""
+	}
+	return fmt.Sprintf("a CSV cell is a string, and never equals the number %s; write %q, or give tolerance= to read the cell as a number",
+		show(want), data.Str(want))
+}
+
+func lintJSONValue(c *call) string {
+	if data.TypeName(c.value("expected")) != "tuple" {
+		return ""
+	}
+	return "a JSON array is a list, and never equals a tuple; write it in square brackets"
+}
+
+func lintEmptyText(c *call) string {
+	if c.text("text") != "" {
+		return ""
+	}
+	return "the text to look for is empty, and everything contains that"
+}
+
+func lintSamePath(c *call) string {
+	if c.text("path1") != c.text("path2") {
+		return ""
+	}
+	return fmt.Sprintf("%s is compared with itself", c.text("path1"))
+}

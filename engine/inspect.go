@@ -1,0 +1,37 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/rewardkit/rewardkit/engine/internal/suite"
+	"github.com/rewardkit/rewardkit/scoring"
+)
+
+// An Inspection is what can be told of a suite without grading anything.
+type Inspection struct {
+	// Tree has no scores. If there are errors, it holds what did load.
+	Tree *scoring.Tree
+
+	Engine      string      // "starlark" or "python"
+	NeedsPython Diagnostics // the lines for which "auto" chose Python
+
+	// Diagnostics are the errors and warnings of [Load], and warnings of likely mistakes.
+	Diagnostics Diagnostics
+}
+
+// Inspect loads the suite in dir as [Load] does, but asks for no key and no
+// workspace. Its error is for faulty options, never for a faulty suite.
+func Inspect(ctx context.Context, dir string, opts Options) (*Inspection, error) {
+	s, err := load(ctx, dir, opts, true)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	found := &Inspection{Tree: s.plan.Tree, Engine: suite.EngineStarlark, NeedsPython: s.plan.NeedsPython, Diagnostics: s.warnings}
+	if s.plan.OnPython {
+		found.Engine = suite.EnginePython
+	}
+	s.censor.tree(found.Tree)
+	s.censor.diagnostics(found.NeedsPython)
+	return found, nil
+}
