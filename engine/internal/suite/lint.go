@@ -21,10 +21,10 @@ func (l *loader) lint() {
 		l.warnIfIdle(check.Pos, check.Criterion, idle)
 	}
 	for _, j := range l.plan.Judges {
-		l.diagnostics.Add(j.Lint()...)
 		for i, c := range j.Criteria() {
 			l.warnIfIdle(c.Pos(), &j.Node.Criteria[i], idle)
 		}
+		l.diagnostics.Add(j.Lint()...)
 	}
 }
 
