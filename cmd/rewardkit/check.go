@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -45,10 +44,7 @@ func checkSuite(c *cli.Context) error {
 	case c.NArg() > 1:
 		return usagef("check takes one folder, and got %d", c.NArg())
 	case c.NArg() == 0:
-		dir = "/tests"
-		if info, err := os.Stat("tests"); err == nil && info.IsDir() {
-			dir = "tests"
-		}
+		dir = defaultSuite()
 	case dir == "":
 		return usagef("a folder's name is empty")
 	}

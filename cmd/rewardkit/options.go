@@ -122,3 +122,11 @@ func checkChoice(c *cli.Context, flag string, choices ...string) error {
 	}
 	return nil
 }
+
+// defaultSuite returns the suite that an author means when the command line names none.
+func defaultSuite() string {
+	if info, err := os.Stat("tests"); err == nil && info.IsDir() {
+		return "tests"
+	}
+	return "/tests"
+}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -100,10 +99,7 @@ func testOptions(c *cli.Context) (selftest.Options, error) {
 		Repeat:   c.Int("repeat"),
 	}
 	if c.NArg() == 0 {
-		opts.Suite = "/tests"
-		if info, err := os.Stat("tests"); err == nil && info.IsDir() {
-			opts.Suite = "tests"
-		}
+		opts.Suite = defaultSuite()
 	}
 	switch {
 	case c.NArg() > 1:
