@@ -74,6 +74,7 @@ func grade(ts *testscript.TestScript, fails bool, args []string) {
 		want = "1"
 	}
 	status(ts, false, append([]string{want, "rewardkit", "--workspace", "app", "--output", "out/reward.json"}, args...))
+	validateOutputs(ts)
 }
 
 func status(ts *testscript.TestScript, _ bool, args []string) {

@@ -25,9 +25,11 @@ const (
 	RewardDirective = "#:schema ./" + Folder + "/reward.schema.json\n"
 )
 
-// The package has no source on disk: the binary supplies it to each run.
+// pyrightConfig excuses the package for having no source on disk: the binary
+// supplies it to each run.
 const pyrightConfig = `{
   "stubPath": "` + Folder + `",
+  "extraPaths": ["` + Folder + `/pyright-star"],
   "reportMissingModuleSource": "none"
 }
 `

@@ -13,6 +13,8 @@ import (
 var (
 	//go:embed stubs/rewardkit.pyi
 	pythonHead string
+	//go:embed stubs/predeclared.pyi
+	predeclaredHead string
 	//go:embed stubs/starlark.pyi
 	starlarkHead string
 )
@@ -20,8 +22,8 @@ var (
 // options are the parameters that every criterion takes.
 const options = "weight: float = 1.0, name: str | None = None, isolated: bool = False"
 
-// pythonStubs returns rewardkit.pyi and the stubs of its submodules. Their
-// folder has no __init__.pyi, which would hide that file.
+// pythonStubs returns rewardkit.pyi, the same as a package with its submodules,
+// and the names that let Pyright read a .star file.
 func pythonStubs() []file {
 	var functions, names strings.Builder
 	for _, b := range builtins.All() {
@@ -30,11 +32,14 @@ func pythonStubs() []file {
 	}
 	const criteria = "\nfrom rewardkit import criteria as criteria\n"
 	const custom = "from rewardkit import _Criterion\n\ndef __getattr__(name: str) -> _Criterion: ...\n"
+	module := []byte(pythonHead + criteria + functions.String())
 	return []file{
-		{"rewardkit.pyi", []byte(pythonHead + criteria + functions.String())},
+		{"rewardkit.pyi", module},
+		{"rewardkit-stubs/__init__.pyi", module},
 		{"rewardkit-stubs/criteria/__init__.pyi", []byte(names.String() + custom)},
 		{"rewardkit-stubs/criteria/_trajectory.pyi", []byte(python.Trajectory)},
 		{"rewardkit-stubs/sandbox.pyi", []byte(reexport("Worker", "WorkerError", "WorkerResult", "WorkerSetupError"))},
+		{"pyright-star/__builtins__.pyi", []byte(predeclaredHead + "\n" + reexport("criteria", "criterion") + names.String())},
 		{"rewardkit-stubs/session.pyi", []byte(reexport("criterion"))},
 	}
 }
