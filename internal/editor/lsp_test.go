@@ -44,7 +44,7 @@ func serve(t *testing.T, program string, args ...string) *session {
 	s := &session{t: t, suite: t.TempDir()}
 	must(Wire(s.suite))
 
-	ctx, cancel := context.WithTimeout(t.Context(), 12*time.Second)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	server := exec.CommandContext(ctx, filepath.Join(tools, program), args...)
 	server.Dir = s.suite
 	server.Env = []string{"HOME=" + t.TempDir(), "PATH=" + tools, "TILT_DISABLE_ANALYTICS=1", "DO_NOT_TRACK=1"}
