@@ -11,6 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/rewardkit/rewardkit/engine"
+	"github.com/rewardkit/rewardkit/internal/diag"
 	"github.com/rewardkit/rewardkit/internal/output"
 	"github.com/rewardkit/rewardkit/internal/proc"
 	"github.com/rewardkit/rewardkit/internal/report"
@@ -31,6 +32,7 @@ Example:
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "workspace", Value: engine.DefaultWorkspace, Usage: "grade the submission in `DIR`"},
 			&cli.StringFlag{Name: "output", Value: "/logs/verifier/reward.json", Usage: "write the reward to `FILE`, and its details beside it"},
+			reportFlag(),
 			&cli.BoolFlag{Name: "quiet", DisableDefaultText: true, Usage: "print only errors on stderr"},
 		}, gradingFlags()...),
 		Action: func(c *cli.Context) error {
@@ -48,6 +50,7 @@ type run struct {
 	dirs     []string
 	opts     engine.Options
 	output   output.Reward
+	reports  *reportFiles
 	stdout   io.Writer
 	terminal *report.Terminal
 	bar      *report.Bar // nil when stderr is no terminal
@@ -80,15 +83,24 @@ func newRun(c *cli.Context) (*run, error) {
 	if err := r.output.Check(); err != nil {
 		return nil, usagef("--output: %v", err)
 	}
-	return r, nil
+	r.reports, err = newReportFiles(c, r.output)
+	return r, err
+}
+
+// tell prints diagnostics, and keeps them for the reports.
+func (r *run) tell(list diag.List) {
+	r.terminal.Diagnostics(list)
+	r.reports.record.Diagnostics.Add(list...)
 }
 
 func (r *run) do(ctx context.Context) error {
 	runs, err := r.gradeAndWrite(ctx)
 	if err != nil {
 		proc.KillOrphans()
-		r.terminal.Diagnostics(diagnosticsOf(err))
+		r.tell(diagnosticsOf(err))
 		r.terminal.Diagnostics(diagnosticsOf(r.output.Withhold()))
+		r.reports.record.Withheld = true
+		r.terminal.Diagnostics(diagnosticsOf(r.reports.write()))
 		return errors.New("no reward was written")
 	}
 	text := report.Scores(report.Merge(runs))
@@ -100,7 +112,7 @@ func (r *run) do(ctx context.Context) error {
 }
 
 func (r *run) gradeAndWrite(ctx context.Context) ([]report.Run, error) {
-	if err := r.output.Prepare(); err != nil {
+	if err := r.output.Prepare(r.reports.names()...); err != nil {
 		return nil, fmt.Errorf("cannot prepare the output: %w; --output names another place", err)
 	}
 	suites, err := r.load(ctx)
@@ -115,10 +127,10 @@ func (r *run) gradeAndWrite(ctx context.Context) ([]report.Run, error) {
 		result, err := suite.Evaluate(ctx)
 		suite.Close() // Nothing that a command started may outlive it, and change the outputs.
 		r.bar.Clear()
-		r.terminal.Diagnostics(suite.Warnings()[told:])
+		r.tell(suite.Warnings()[told:])
 		r.terminal.Shortfalls(result)
 		if err != nil {
-			r.terminal.Diagnostics(diagnosticsOf(err))
+			r.tell(diagnosticsOf(err))
 			failure = errReported
 		}
 		runs = append(runs, report.Run{Name: basename(r.dirs[i]), Result: result})
@@ -127,11 +139,15 @@ func (r *run) gradeAndWrite(ctx context.Context) ([]report.Run, error) {
 	proc.KillOrphans()
 
 	result := report.Merge(runs)
+	r.reports.record.Result = *result
 	if err := write(r.output.Beside(output.DetailsName), report.DetailsJSON, result); err != nil {
 		return nil, err
 	}
 	if failure != nil {
 		return nil, failure
+	}
+	if err := r.reports.write(); err != nil {
+		return nil, err
 	}
 	return runs, write(string(r.output), report.RewardJSON, result)
 }
@@ -147,10 +163,10 @@ func (r *run) load(ctx context.Context) ([]*engine.Suite, error) {
 	for _, dir := range r.dirs {
 		suite, err := engine.Load(ctx, dir, r.opts)
 		if err != nil {
-			r.terminal.Diagnostics(diagnosticsOf(err))
+			r.tell(diagnosticsOf(err))
 			continue
 		}
-		r.terminal.Diagnostics(suite.Warnings())
+		r.tell(suite.Warnings())
 		suites = append(suites, suite)
 	}
 	if len(suites) < len(r.dirs) {

@@ -51,15 +51,19 @@ func (r Reward) Check() error {
 }
 
 // Prepare creates the reward's folder, and removes what an earlier run left
-// at the paths of the reward and its details.
-func (r Reward) Prepare() error {
+// at the paths of the reward, its details and the named reports beside it.
+func (r Reward) Prepare(reports ...string) error {
 	if err := os.MkdirAll(r.Dir(), 0o777); err != nil {
 		return err
 	}
 	if err := removeStale(string(r)); err != nil {
 		return err
 	}
-	return remove(r.Beside(DetailsName))
+	err := remove(r.Beside(DetailsName))
+	for _, name := range reports {
+		err = errors.Join(err, remove(r.Beside(name)))
+	}
+	return err
 }
 
 // Withhold removes any reward that could be taken for that of a run that has

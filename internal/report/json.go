@@ -41,8 +41,8 @@ type member struct {
 	value any
 }
 
-func (o object) indented() ([]byte, error) {
-	var compact, out bytes.Buffer
+func (o object) MarshalJSON() ([]byte, error) {
+	var compact bytes.Buffer
 	encoder := json.NewEncoder(&compact)
 	encoder.SetEscapeHTML(false)
 	compact.WriteByte('{')
@@ -59,6 +59,27 @@ func (o object) indented() ([]byte, error) {
 		}
 	}
 	compact.WriteString("}\n")
-	err := json.Indent(&out, compact.Bytes(), "", "  ")
+	return compact.Bytes(), nil
+}
+
+func (o object) indented() ([]byte, error) {
+	compact, err := o.MarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	err = json.Indent(&out, compact, "", "  ")
 	return out.Bytes(), err
+}
+
+// jsonText returns a value of the details as indented JSON, for people to read.
+func jsonText(value any) string {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(value); err != nil {
+		return err.Error()
+	}
+	return string(bytes.TrimSpace(out.Bytes()))
 }

@@ -1,0 +1,124 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/rewardkit/rewardkit/internal/output"
+	"github.com/rewardkit/rewardkit/internal/report"
+)
+
+func reportCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "report",
+		Usage:     "print a report from a stored reward-details.json",
+		ArgsUsage: "DETAILS",
+		Description: `Reads the details of an earlier run, Python rewardkit's too, and grades nothing.
+
+Example:
+
+   rewardkit report out/reward-details.json --format html > report.html`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "format", Value: "text", Usage: "print as `FORMAT`: " + formatNames(report.Formats())},
+		},
+		Action: printReport,
+	}
+}
+
+func printReport(c *cli.Context) error {
+	format, err := formatNamed("format", c.String("format"), report.Formats())
+	if err != nil {
+		return err
+	}
+	if c.NArg() != 1 {
+		return usagef("report takes one %s, got %d arguments", output.DetailsName, c.NArg())
+	}
+	record, err := report.ReadDetails(c.Args().First())
+	if err != nil {
+		return err
+	}
+	content, err := format.Render(record)
+	if err == nil {
+		_, err = c.App.Writer.Write(content)
+	}
+	return err
+}
+
+func formatNamed(flag, name string, formats []report.Format) (report.Format, error) {
+	i := slices.IndexFunc(formats, func(f report.Format) bool { return f.Name == name })
+	if i < 0 {
+		return report.Format{}, usagef("--%s is %q, want one of %s", flag, name, formatNames(formats))
+	}
+	return formats[i], nil
+}
+
+func formatNames(formats []report.Format) string {
+	var names []string
+	for _, f := range formats {
+		names = append(names, f.Name)
+	}
+	return strings.Join(names, ", ")
+}
+
+func fileFormats() []report.Format {
+	return slices.DeleteFunc(report.Formats(), func(f report.Format) bool { return f.File == "" })
+}
+
+func reportFlag() cli.Flag {
+	return repeatedFlag("report", "write reports beside the output, in comma-separated `FORMATS`: "+formatNames(fileFormats()))
+}
+
+// reportFiles are the reports that a run writes beside its reward.
+type reportFiles struct {
+	formats []report.Format
+	beside  output.Reward
+	record  report.Record
+}
+
+func newReportFiles(c *cli.Context, beside output.Reward) (*reportFiles, error) {
+	files := &reportFiles{beside: beside, record: report.Record{Start: time.Now()}}
+	for _, list := range valuesOf(c, "report") {
+		for name := range strings.SplitSeq(list, ",") {
+			format, err := formatNamed("report", strings.TrimSpace(name), fileFormats())
+			if err != nil {
+				return nil, err
+			}
+			if format.File == filepath.Base(string(beside)) {
+				return nil, usagef("--output: %s is the name of the %s report", format.File, format.Name)
+			}
+			files.formats = append(files.formats, format)
+		}
+	}
+	return files, nil
+}
+
+// names leaves out the formats not asked for: a ctrf.json in that folder is often a test runner's.
+func (f *reportFiles) names() []string {
+	var names []string
+	for _, format := range f.formats {
+		names = append(names, format.File)
+	}
+	return names
+}
+
+func (f *reportFiles) write() error {
+	f.record.Stop = time.Now()
+	var errs []error
+	for _, format := range f.formats {
+		path := f.beside.Beside(format.File)
+		content, err := format.Render(&f.record)
+		if err == nil {
+			err = output.Write(path, content)
+		}
+		if err != nil {
+			errs = append(errs, fmt.Errorf("cannot write %s: %w", path, err))
+		}
+	}
+	return errors.Join(errs...)
+}
