@@ -129,11 +129,12 @@ func (w *htmlWriter) entry(in scoring.Component) {
 	w.add(`</div></details>`)
 }
 
-// criterion adds a row that unfolds. Outside the tree it is told its place, and starts unfolded.
+// criterion adds a row that unfolds, which is told its place when outside the
+// tree. A reason starts unfolded once: above the tree for a failure, else in it.
 func (w *htmlWriter) criterion(c *scoring.Criterion, place string) {
 	v := verdictOf(c)
 	var open HTML
-	if place != "" {
+	if place != "" || v > failed && c.Reasoning != "" {
 		open = " open"
 	}
 	bar := ScoreBar(c.Value)

@@ -117,10 +117,11 @@ func criterionFacts(c *scoring.Criterion) []string {
 }
 
 func samplesText(s *scoring.Sampling) string {
-	text := "samples"
-	for _, sample := range s.Samples {
-		text += " " + scoreText(sample)
+	scores := make([]string, len(s.Samples))
+	for i, sample := range s.Samples {
+		scores[i] = scoreText(sample)
 	}
+	text := "samples [" + strings.Join(scores, ", ") + "]"
 	if s.Agreement != nil {
 		text += ", agreement " + s.Agreement.String()
 	}
