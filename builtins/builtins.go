@@ -114,6 +114,9 @@ func (b Builtin) describe(args []argument) string {
 			}
 		}
 	}
+	if t, ok := args[len(args)-1].value.(*tolerance); ok {
+		out.WriteString(t.suffix())
+	}
 	return out.String()
 }
 

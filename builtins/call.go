@@ -99,4 +99,18 @@ func (c *call) timeout() time.Duration {
 	return timeout
 }
 
+// tolerance returns nil for None.
+func (c *call) tolerance() *tolerance {
+	t, _ := c.value("tolerance").(*tolerance)
+	return t
+}
+
+// cwd returns "" for the workspace, which is where a check without that parameter runs.
+func (c *call) cwd() string {
+	if !slices.ContainsFunc(c.args, func(arg argument) bool { return arg.param.Name == "cwd" }) {
+		return ""
+	}
+	return c.text("cwd")
+}
+
 func (c *call) warn(message string) { c.warnings = append(c.warnings, message) }

@@ -73,7 +73,7 @@ func runShell(ctx context.Context, c *call, cmd proc.Command) (proc.Result, erro
 		return proc.Result{}, err
 	}
 	cmd.Path, cmd.Args = "/bin/sh", []string{"-c", c.text("cmd")}
-	cmd.Dir, cmd.Env = c.ws.Resolve(c.text("cwd")), c.ws.Env.List()
+	cmd.Dir, cmd.Env = c.ws.Resolve(c.cwd()), c.ws.Env.List()
 	cmd.Timeout, cmd.SkipStderr = c.timeout(), true
 	result, err := c.ws.Procs.Run(ctx, cmd)
 	if err != nil {
@@ -94,7 +94,7 @@ func runShell(ctx context.Context, c *call, cmd proc.Command) (proc.Result, erro
 
 // checkFolder scores 0 unless a command can start in the cwd of the call.
 func checkFolder(c *call) error {
-	cwd := c.text("cwd")
+	cwd := c.cwd()
 	if cwd == "" {
 		cwd = "."
 	}

@@ -52,15 +52,34 @@ func csvCellEquals(ctx context.Context, c *call) error {
 		return nil
 	}
 	hint := file.layoutHint(header.start)
+	if t := c.tolerance(); t != nil && ok {
+		return compareAsNumber(t, place, cell, want, hint)
+	}
 	if wantText, isText := want.(string); isText {
 		hint = cmp.Or(hint, file.shiftHint(row, index, wantText))
 	} else if ok {
-		hint = cmp.Or(hint, "a CSV cell is always a string")
+		hint = cmp.Or(hint, "a CSV cell is always a string, unless tolerance= is given")
 	}
 	if !ok {
 		return missf("%s is missing, want %s: the row has %s%s", place, show(want), count(record.width, "field"), because(hint))
 	}
 	return missf("%v%s", compare(place, cell, want), because(hint))
+}
+
+// compareAsNumber judges a cell whose text is not the wanted value.
+func compareAsNumber(t *tolerance, place, cell string, want any, hint string) error {
+	number := parseNumber(cell)
+	switch {
+	case !isNumber(want):
+		hint = cmp.Or(hint, "the tolerance holds only where a number is expected, not "+kind(want))
+	case number == nil:
+		hint = cmp.Or(hint, "it is not a number in plain decimal notation")
+	case t.spans(number, want):
+		return nil
+	default:
+		hint = cmp.Or(hint, t.gap(number, want))
+	}
+	return missf("%s is %s, want %s%s%s", place, show(cell), show(want), t.suffix(), because(hint))
 }
 
 // A csvRecord is what a check needs of a record, which may be too wide to hold.

@@ -25,7 +25,7 @@ func jsonKeyEquals(_ context.Context, c *call) error {
 	if !ok && want != nil {
 		return missf("%s has no key %s, want %s there%s", path, show(key), show(want), because(offer(key, keys(document))))
 	}
-	return compare(fmt.Sprintf("key %s of %s", show(key), path), built(found), want)
+	return c.tolerance().compare(fmt.Sprintf("key %s of %s", show(key), path), built(found), want)
 }
 
 func jsonPathEquals(_ context.Context, c *call) error {
@@ -45,7 +45,7 @@ func jsonPathEquals(_ context.Context, c *call) error {
 			return missf("%s has nothing at %s, want %s there: %s %s", path, show(route), show(want), place, problem)
 		}
 	}
-	return compare(fmt.Sprintf("%s in %s", show(route), path), built(found), want)
+	return c.tolerance().compare(fmt.Sprintf("%s in %s", show(route), path), built(found), want)
 }
 
 // descend takes one step of a dotted path, or says why it cannot.

@@ -87,3 +87,24 @@ func items(list any) iter.Seq2[int, any] {
 		}
 	}
 }
+
+// membersOf returns the members of v if it is an object of exactly size keys.
+func membersOf(v any, size int) (map[string]any, bool) {
+	members := make(map[string]any, size)
+	switch v := v.(type) {
+	case *data.Dict:
+		if len(v.Items) != size {
+			return nil, false
+		}
+		for _, entry := range v.Items {
+			members[data.Str(entry.Key)] = entry.Value
+		}
+	case data.RawJSON:
+		for key, member := range v.Members() {
+			if members[key] = member.Value(); !v.IsObject() || len(members) > size {
+				return nil, false
+			}
+		}
+	}
+	return members, isObject(v) && len(members) == size
+}

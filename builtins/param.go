@@ -29,19 +29,20 @@ type Type int
 
 // The types of parameters.
 const (
-	Value   Type = iota // any plain value
-	String              // a str
-	Path                // a str or a Path, from the workspace
-	Pattern             // a regular expression in Python's syntax
-	Command             // text for /bin/sh
-	URL                 // an http or https address
-	Cell                // a spreadsheet's cell, such as "B2"
-	Char                // one character that can separate fields
-	Int                 // an int
-	Count               // an int that is not negative
-	Column              // a name or an index
-	Seconds             // a positive number
-	Bool                // a bool
+	Value     Type = iota // any plain value
+	String                // a str
+	Path                  // a str or a Path, from the workspace
+	Pattern               // a regular expression in Python's syntax
+	Command               // text for /bin/sh
+	URL                   // an http or https address
+	Cell                  // a spreadsheet's cell, such as "B2"
+	Char                  // one character that can separate fields
+	Int                   // an int
+	Count                 // an int that is not negative
+	Column                // a name or an index
+	Seconds               // a positive number
+	Bool                  // a bool
+	Tolerance             // a finite number that is not negative
 )
 
 // Annotation returns the type of the parameter as Python spells it, such as "str | Path".
@@ -56,7 +57,7 @@ func (p Param) Annotation() string {
 		name = "int"
 	case Column:
 		name = "int | str"
-	case Seconds:
+	case Seconds, Tolerance:
 		name = "float"
 	case Bool:
 		name = "bool"
@@ -95,6 +96,8 @@ func (p Param) convert(v any) (any, error) {
 		return toInt(v, p.Type == Count)
 	case Seconds:
 		return toDuration(v)
+	case Tolerance:
+		return toTolerance(v)
 	case Bool:
 		if !data.Equal(v, true) && !data.Equal(v, false) {
 			return nil, errType

@@ -18,7 +18,7 @@ func sqliteQueryEquals(ctx context.Context, c *call) error {
 	failure, failed := errors.AsType[sqlite.Failure](err)
 	switch {
 	case err == nil:
-		return compare("the query's result on "+path, found, want)
+		return c.tolerance().compare("the query's result on "+path, found, want)
 	case ctx.Err() != nil:
 		return missf("the query on %s timed out after %s", path, seconds(queryTimeLimit))
 	case failed:

@@ -55,8 +55,9 @@ var table = []Builtin{{
 	Name: "csv_cell_equals",
 	Doc: "Passes if the untrimmed text of a CSV cell equals `expected`. Rows and columns count from 0, or " +
 		"from the end when negative. With a name for `col`, rows count from after the header and blank " +
-		"lines are skipped; with a number, every row counts. A cell is never a number, and one that a " +
-		"short row lacks is not `\"\"`.",
+		"lines are skipped; with a number, every row counts. A cell that a short row lacks is not `\"\"`. " +
+		"A cell is text, unless `tolerance` is given (0 too) and `expected` is a number: then it is read as " +
+		"one, such as `42`, `-0.5` or `1e3`, with any white space around it.",
 	Example:     `csv_cell_equals("sales.csv", 0, "total", "42")`,
 	Description: "Row {row}, column {col} of {path} is {expected}",
 	Params: []Param{
@@ -65,6 +66,7 @@ var table = []Builtin{{
 		{Name: "col", Type: Column},
 		{Name: "expected", Type: Value},
 		{Name: "delimiter", Type: Char, Optional: true, Default: ","},
+		{Name: "tolerance", Type: Tolerance, Optional: true, Nullable: true},
 	},
 	holdsFiles: true,
 	lint:       lintCSVCell,
@@ -182,10 +184,15 @@ var table = []Builtin{{
 	Doc:         "Passes if a key of the top-level JSON object equals `expected`. A missing key is `None`.",
 	Example:     `json_key_equals("result.json", "status", "ok")`,
 	Description: "Key {key} of {path} is {expected}",
-	Params:      []Param{{Name: "path", Type: Path}, {Name: "key", Type: String}, {Name: "expected", Type: Value}},
-	holdsFiles:  true,
-	lint:        lintJSONValue,
-	run:         jsonKeyEquals,
+	Params: []Param{
+		{Name: "path", Type: Path},
+		{Name: "key", Type: String},
+		{Name: "expected", Type: Value},
+		{Name: "tolerance", Type: Tolerance, Optional: true, Nullable: true},
+	},
+	holdsFiles: true,
+	lint:       lintJSONValue,
+	run:        jsonKeyEquals,
 }, {
 	Name: "json_path_equals",
 	Doc: "Passes if the JSON value at a dotted path equals `expected`. Each step is an object's key or a " +
@@ -196,6 +203,7 @@ var table = []Builtin{{
 		{Name: "path", Type: Path},
 		{Name: "json_path", Type: String},
 		{Name: "expected", Type: Value},
+		{Name: "tolerance", Type: Tolerance, Optional: true, Nullable: true},
 	},
 	holdsFiles: true,
 	lint:       lintJSONValue,
@@ -211,8 +219,55 @@ var table = []Builtin{{
 		{Name: "db_path", Type: Path},
 		{Name: "query", Type: String},
 		{Name: "expected", Type: Value},
+		{Name: "tolerance", Type: Tolerance, Optional: true, Nullable: true},
 	},
 	run: sqliteQueryEquals,
+}, {
+	Name: "tables_equal",
+	Doc: "Passes if two tables, each CSV or XLSX, hold the same rows. Columns are matched by the names in " +
+		"the first row, in any order; a missing, extra or repeated name scores 0. With `ordered=False` the " +
+		"rows may come in any order too, but each needs a partner of its own. The reason names the first " +
+		"difference, and numbers rows as a spreadsheet does, from 1 with the header.\n\n" +
+		"- A file is read as its name says (`.csv`, `.xlsx`, `.xlsm`), or else by its content. CSV is " +
+		"separated by commas. Of a workbook, the active sheet is read; a formula gives its cached value, " +
+		"and one that has none scores 0.\n" +
+		"- Text compares exactly, untrimmed. A workbook's text is never a number or a date.\n" +
+		"- Numbers compare by value, within `tolerance`. A CSV cell in decimal notation is a number, so " +
+		"`7`, `7.0` and `007` are equal; `1,000`, `5%` and `NaN` are text.\n" +
+		"- A workbook's date or time equals a CSV cell that spells it in ISO 8601 without a zone " +
+		"(`2024-02-29`, `2024-02-29 06:30:00`, `06:30`), and its bool equals `true` or `false` in any " +
+		"letter case, but no number. Between two CSV files these are text.\n" +
+		"- An empty cell, an empty text and a cell that a short row lacks are all blank, and a blank is " +
+		"not 0. Rows and unnamed columns that are all blank are skipped.",
+	Example:     `tables_equal("sales.xlsx", "/tests/expected/sales.csv", ordered=False, tolerance=0.01)`,
+	Description: "{path1} holds the same table as {path2}",
+	Params: []Param{
+		{Name: "path1", Type: Path},
+		{Name: "path2", Type: Path},
+		{Name: "ordered", Type: Bool, Optional: true, Default: true},
+		{Name: "tolerance", Type: Tolerance, Optional: true, Default: int64(0)},
+	},
+	holdsFiles: true,
+	run:        tablesEqual,
+}, {
+	Name: "tests_pass",
+	Doc: "Scores the share of tests that passed in the JUnit XML or CTRF file that a command writes. The " +
+		"exit status does not matter. Test cases are counted, not the report's totals, and a skipped one has " +
+		"not passed. No report, no tests or a timeout scores 0.\n\n" +
+		"A file that is at `report` beforehand does not count: it is moved aside, and put back if the command " +
+		"writes none. Checks that name the same report take turns.\n\n" +
+		"The share is of what the runner reports. A Go test and each of its subtests count one each, and so " +
+		"does a package that does not build or a module that pytest cannot collect, however many tests it " +
+		"holds. Code that the command runs can write any report that it likes.",
+	Example:     `tests_pass("pytest /tests/unit --junitxml=report.xml", "report.xml")`,
+	Description: "The tests of {cmd} pass",
+	Params: []Param{
+		{Name: "cmd", Type: Command},
+		{Name: "report", Type: Path},
+		{Name: "timeout", Type: Seconds, Optional: true, Default: int64(300), Nullable: true},
+	},
+	Graded: true,
+	run:    testsPass,
 }, {
 	Name:        "trajectory_tool_not_used",
 	Doc:         "Passes if the agent never called a tool. A missing trajectory scores 0.",
@@ -261,6 +316,7 @@ var table = []Builtin{{
 		{Name: "cell", Type: Cell},
 		{Name: "expected", Type: Value},
 		{Name: "sheet", Type: String, Optional: true, Nullable: true},
+		{Name: "tolerance", Type: Tolerance, Optional: true, Nullable: true},
 	},
 	run: xlsxCellEquals,
 }}

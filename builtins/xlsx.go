@@ -11,7 +11,11 @@ import (
 )
 
 func xlsxCellEquals(ctx context.Context, c *call) error {
-	path, ref := c.text("path"), c.value("cell").(xlsx.Ref)
+	return withWorkbook(ctx, c, c.text("path"), func(book *xlsx.Workbook) error { return compareCell(ctx, c, book) })
+}
+
+// withWorkbook opens a workbook for the length of use.
+func withWorkbook(ctx context.Context, c *call, path string, use func(*xlsx.Workbook) error) error {
 	file, err := c.ws.Open(path)
 	if err != nil {
 		return err
@@ -28,6 +32,11 @@ func xlsxCellEquals(ctx context.Context, c *call) error {
 	if err != nil {
 		return malformed(path, err)
 	}
+	return use(book)
+}
+
+func compareCell(ctx context.Context, c *call, book *xlsx.Workbook) error {
+	path, ref := c.text("path"), c.value("cell").(xlsx.Ref)
 	sheet := book.Active
 	if name := c.text("sheet"); name != "" {
 		if sheet = slices.Index(book.Sheets, name); sheet < 0 {
@@ -40,7 +49,7 @@ func xlsxCellEquals(ctx context.Context, c *call) error {
 	}
 	place := fmt.Sprintf("cell %v of sheet %s in %s", ref, show(book.Sheets[sheet]), path)
 	want := c.value("expected")
-	switch err = compare(place, cell.Value, want); {
+	switch err = c.tolerance().compare(place, cell.Value, want); {
 	case err == nil:
 		return nil
 	case cell.Formula && cell.Value == nil:

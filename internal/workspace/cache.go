@@ -25,7 +25,8 @@ type Cache struct {
 	mu    sync.Mutex
 	files []*cachedFile // the latest last
 
-	turn sync.Mutex // see [Workspace.TakeTurn]
+	turn   sync.Mutex // see [Workspace.TakeTurn]
+	claims sync.Map   // see [Workspace.Expect]
 }
 
 // A version identifies the content of a file.
