@@ -35,8 +35,11 @@ func lintAnchors(pattern *regex.Pattern) string {
 
 func lintCSVCell(c *call) string {
 	want := c.value("expected")
+	if text, ok := want.(string); ok && c.tolerance() != nil && parseNumber(text) != nil {
+		return fmt.Sprintf("the tolerance does not hold for the string %s; write the number without quotes", show(text))
+	}
 	_, isNumber := toFloat(want)
-	if !isNumber || slices.ContainsFunc(c.args, func(arg argument) bool { return arg.param.Name == "tolerance" && arg.written != nil }) {
+	if !isNumber || c.tolerance() != nil {
 		return ""
 	}
 	return fmt.Sprintf("a CSV cell is a string, and never equals the number %s; write %q, or give tolerance= to read the cell as a number",

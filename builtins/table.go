@@ -248,6 +248,7 @@ var table = []Builtin{{
 		{Name: "tolerance", Type: Tolerance, Optional: true, Default: int64(0)},
 	},
 	holdsFiles: true,
+	lint:       lintSamePath,
 	run:        tablesEqual,
 }, {
 	Name: "tests_pass",
