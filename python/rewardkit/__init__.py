@@ -1,10 +1,11 @@
-"""What check files import: the `criterion` decorator, and every criterion by name."""
+"""For check files, the `criterion` decorator and every criterion by name; for programs, `run`."""
 
 from __future__ import annotations
 
 from . import criteria as criteria
 from . import sandbox as sandbox
 from . import session as session
+from ._engine.channel import connected as _connected
 from ._engine.define import criterion as criterion
 from ._engine.define import member as _member
 from .sandbox import Worker as Worker
@@ -16,6 +17,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from .runner import NoRewardError as NoRewardError
+    from .runner import run as run
+
 # The parts of harbor-rewardkit that this package lacks.
 _MISSING = """
     AgentJudge Binary Criterion LLMJudge Likert Numeric Reward Score
@@ -25,6 +29,15 @@ _MISSING = """
 
 
 def __getattr__(name: str) -> Any:
+    if not _connected():  # The rest is for programs that grade, and a check file is not one.
+        from importlib import import_module
+
+        if name in ("NoRewardError", "run"):
+            return getattr(import_module(".runner", __name__), name)
+        if name in ("harbor", "ray", "runner"):
+            return import_module("." + name, __name__)
+        if name.startswith("_"):  # The import system goes on to look for a submodule.
+            raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
     if name == "__all__":
         return ["criteria", "criterion", *sandbox.__all__, *criteria.__all__]
     return _member(__name__, name, missing=name in _MISSING.split())

@@ -159,6 +159,11 @@ def connect(descriptor: int) -> Channel:
     return _channel
 
 
+def connected() -> bool:
+    """Report whether this process is the child of the program, or a copy of it."""
+    return _channel is not None
+
+
 def ask(kind: str, *arguments: object) -> Any:
     """Have the program do something, and return its answer."""
     if _channel is None:
