@@ -2,8 +2,6 @@ package report
 
 import (
 	"math"
-	"strconv"
-	"strings"
 
 	"github.com/rewardkit/rewardkit/scoring"
 )
@@ -66,7 +64,6 @@ func ctrfTestOf(c testCase) ctrfTest {
 		Status:   c.verdict.String(),
 		Duration: int64(math.Round(c.milliseconds())),
 		Message:  c.message(),
-		FilePath: oneLine(c.Source),
 		Extra:    ctrfExtra{c.Value, c.Weight, printable(c.Description), printable(c.Reasoning)},
 	}
 	if c.verdict == inError { // CTRF has no such status, and its readers take "other" for harmless.
@@ -78,10 +75,6 @@ func ctrfTestOf(c testCase) ctrfTest {
 	for _, name := range c.path {
 		test.Suite = append(test.Suite, oneLine(name))
 	}
-	if i := strings.LastIndexByte(test.FilePath, ':'); i >= 0 {
-		if line, err := strconv.Atoi(test.FilePath[i+1:]); err == nil {
-			test.FilePath, test.Line = test.FilePath[:i], line
-		}
-	}
+	test.FilePath, test.Line = locateSource("", oneLine(c.Source))
 	return test
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/rewardkit/rewardkit/scoring"
 )
@@ -50,7 +51,8 @@ func readEntry(content json.RawMessage, depth int) (*scoring.Entry, error) {
 	}
 	if err := json.Unmarshal(content, &stored); err != nil {
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			return nil, fmt.Errorf("%s cannot be a JSON %s", wrong.Field, wrong.Value)
+			key := wrong.Field[strings.LastIndexByte(wrong.Field, '.')+1:] // The rest names Go types.
+			return nil, fmt.Errorf("%s cannot be a JSON %s", key, wrong.Value)
 		}
 		return nil, err
 	}
