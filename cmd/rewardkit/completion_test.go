@@ -1,11 +1,13 @@
 package main
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rewardkit/rewardkit/internal/editor"
 )
@@ -40,6 +42,8 @@ func TestCompletion(t *testing.T) {
 				}
 				program = filepath.Join(tools, shell)
 			}
+			ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+			defer cancel()
 			dir := t.TempDir()
 			script, _ := editor.Completion(shell, completable(newApp()))
 			if err := os.WriteFile(filepath.Join(dir, "script"), []byte(script), 0o644); err != nil {
@@ -57,7 +61,7 @@ func TestCompletion(t *testing.T) {
 				"completion f":         "fish",
 				"help sch":             "schema",
 			} {
-				cmd := exec.CommandContext(t.Context(), program, "-c", driver, program)
+				cmd := exec.CommandContext(ctx, program, "-c", driver, program)
 				cmd.Dir, cmd.Env = dir, []string{"HOME=" + dir, "PATH=/usr/bin:/bin", "TERM=xterm", "LINE=rewardkit " + line}
 				got, err := cmd.CombinedOutput()
 				if err != nil || !strings.Contains(string(got), want) || strings.Contains(string(got), "--output") {
