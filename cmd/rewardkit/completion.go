@@ -8,6 +8,7 @@ import (
 
 	"github.com/rewardkit/rewardkit/engine"
 	"github.com/rewardkit/rewardkit/internal/editor"
+	"github.com/rewardkit/rewardkit/internal/report"
 )
 
 func completionCommand() *cli.Command {
@@ -66,6 +67,10 @@ func flagChoices(name string) []string {
 		return engine.Engines()
 	case "compat":
 		return engine.Releases()
+	case "format":
+		return strings.Split(formatNames(report.Formats()), ", ")
+	case "report":
+		return strings.Split(formatNames(fileFormats()), ", ")
 	case "on-error":
 		return []string{"fail", "zero"}
 	}

@@ -57,6 +57,7 @@ func TestCompletion(t *testing.T) {
 				"run --on-error=z":     "zero",
 				"schema --o":           "--out",
 				"schema j":             "judge",
+				"report --format ju":   "junit",
 				"builtins csv_c":       "csv_cell_equals",
 				"completion f":         "fish",
 				"help sch":             "schema",
