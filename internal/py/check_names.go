@@ -137,11 +137,12 @@ func (f *fileChecker) name(x *syntax.Name) {
 
 // undefined reports a name that nothing binds.
 func (f *fileChecker) undefined(x *syntax.Name) {
-	note := ""
-	if advise := f.in.options.UndefinedCall; advise != nil && x == f.callee {
+	note, near := "", diag.Nearest(x.ID, f.visibleNames())
+	// A near miss of one of the host's own names needs no other explanation.
+	if advise := f.in.options.UndefinedCall; advise != nil && x == f.callee && f.in.options.Predeclared[near] == nil {
 		note = " (" + advise(x.ID) + ")"
 	}
-	f.errorf(x.Pos, diag.Nearest(x.ID, f.visibleNames()), "name %q is not defined%s", x.ID, note)
+	f.errorf(x.Pos, near, "name %q is not defined%s", x.ID, note)
 }
 
 func insteadOfBuiltin(name string) string {

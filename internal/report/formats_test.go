@@ -89,7 +89,7 @@ func TestJUnitCountsEachCriterionOnce(t *testing.T) {
 func TestJUnitFitsItsSchema(t *testing.T) {
 	xsd := os.Getenv("REWARDKIT_TEST_JUNIT_XSD")
 	if xsd == "" {
-		t.Skip("set REWARDKIT_TEST_JUNIT_XSD to the junit-10.xsd of Jenkins's xUnit plugin; needs xmllint")
+		t.Skip("set REWARDKIT_TEST_JUNIT_XSD to Jenkins's JUnit schema; needs xmllint")
 	}
 	scored := must(readStored(t, `{"a": {"score": 1, "criteria": [{"name": "x", "value": 1, "reasoning": "fine"}]}}`, ""))
 	for _, record := range append(sampleRecords(t, hostileText), scored) {
