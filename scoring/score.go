@@ -198,12 +198,12 @@ func (s *scorer) entry(n *Node) *Entry {
 		e.Components = append(e.Components, Component{in.Name, Number(in.Weight), in.Gate, s.entry(in.Node)})
 	}
 	for _, c := range n.Criteria {
-		c.Value, c.Sampling = rounded(c.Value), c.Sampling.written()
+		c.Value, c.Sampling = rounded(c.Value), c.written()
 		e.Criteria = append(e.Criteria, c)
 	}
 	if n.Notes.Guard != nil {
 		e.Guard = new(*n.Notes.Guard)
-		e.Guard.Sampling = e.Guard.Sampling.written()
+		e.Guard.Sampling = e.Guard.written()
 	}
 	return e
 }

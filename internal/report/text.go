@@ -17,9 +17,9 @@ func textReport(r *Record) ([]byte, error) {
 			w.entry(0, scoring.Component{Name: reward.Name, Weight: 1, Detail: reward.Detail})
 		}
 	}
-	fmt.Fprintf(&w, "\n%s\n", tallyOf(r.criterionCases()))
+	fmt.Fprintf(&w.Builder, "\n%s\n", tallyOf(r.criterionCases()))
 	if spent := r.spending().String(); spent != "" {
-		fmt.Fprintf(&w, "judges: %s\n", spent)
+		fmt.Fprintf(&w.Builder, "judges: %s\n", spent)
 	}
 	errs, warnings := r.problems()
 	(&Terminal{Out: &w}).Diagnostics(append(warnings, errs...))
@@ -73,6 +73,6 @@ func (w *textWriter) line(depth int, text string, facts []string) {
 
 func (w *textWriter) paragraph(depth int, text string) {
 	for line := range strings.Lines(printable(text)) {
-		fmt.Fprintf(w, "%*s%s\n", 2*depth, "", strings.TrimSuffix(line, "\n"))
+		fmt.Fprintf(&w.Builder, "%*s%s\n", 2*depth, "", strings.TrimSuffix(line, "\n"))
 	}
 }

@@ -111,7 +111,7 @@ func (s *seal) close() error {
 		return err
 	}
 	if info.Mode()&0o077 != 0 {
-		_, err = s.record.WriteString(fmt.Sprintf("%011o", uint32(info.Mode())))
+		_, err = fmt.Fprintf(s.record, "%011o", uint32(info.Mode()))
 		if err == nil {
 			err = s.target.Chmod(info.Mode() &^ 0o077)
 		}

@@ -19,7 +19,7 @@ import (
 // character set; then UTF-8, if the page is valid as that, since other sets
 // all but never are by chance; then what the page declares; then Windows-1252.
 func decodeHTML(out *output, content []byte) (string, error) {
-	var charset encoding.Encoding = unicode.UTF8
+	charset := unicode.UTF8
 	label := declaredCharset(string(content[:min(len(content), 4096)]))
 	marked := len(content) > 1 && min(content[0], content[1]) == 0xfe && max(content[0], content[1]) == 0xff
 	if !marked && (!utf8.Valid(content) || label == "iso2022jp") {
