@@ -133,12 +133,29 @@ type Suite struct {
 	censor    *censor
 	warnings  diag.List
 	evaluated bool
+
+	imported bool          // it comes from [Import]
+	name     string        // of an imported suite
+	faults   []suite.Fault // the errors of checks, on their way out of or into a run
 }
 
 // Load reads the suite in dir and runs the top level of its check files. If
 // the suite has mistakes, the error is a [Diagnostics] of all of them.
 func Load(ctx context.Context, dir string, opts Options) (*Suite, error) {
-	s, err := load(ctx, dir, opts, false)
+	return loadToRun(ctx, dir, opts, toGrade)
+}
+
+// A purpose is what a suite is loaded for.
+type purpose int
+
+const (
+	toGrade purpose = iota
+	toExport
+	toInspect
+)
+
+func loadToRun(ctx context.Context, dir string, opts Options, why purpose) (*Suite, error) {
+	s, err := load(ctx, dir, opts, why)
 	if err != nil {
 		return nil, err
 	}
@@ -152,14 +169,19 @@ func Load(ctx context.Context, dir string, opts Options) (*Suite, error) {
 	return s, nil
 }
 
-// load leaves the mistakes of the suite among its warnings.
-func load(ctx context.Context, dir string, opts Options, lint bool) (*Suite, error) {
+func (opts Options) withDefaults() Options {
 	if opts.Env == nil {
 		opts.Env = os.Environ()
 	}
 	if opts.Stderr == nil {
 		opts.Stderr = os.Stderr
 	}
+	return opts
+}
+
+// load leaves the mistakes of the suite among its warnings.
+func load(ctx context.Context, dir string, opts Options, why purpose) (*Suite, error) {
+	opts = opts.withDefaults()
 	ws, err := newWorkspace(dir, opts)
 	if err != nil {
 		return nil, err
@@ -175,8 +197,9 @@ func load(ctx context.Context, dir string, opts Options, lint bool) (*Suite, err
 		Judges:     s.judges,
 		SkipJudges: opts.SkipJudges,
 		Stderr:     s.censor,
-		Lint:       lint,
-		Anywhere:   lint && opts.Workspace == "" && len(opts.Maps) == 0,
+		Lint:       why == toInspect,
+		Export:     why == toExport,
+		Anywhere:   why == toInspect && opts.Workspace == "" && len(opts.Maps) == 0,
 	})
 	s.censor.flush()
 	s.censor.diagnostics(s.warnings)

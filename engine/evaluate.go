@@ -34,12 +34,9 @@ func (s *Suite) Evaluate(ctx context.Context) (*scoring.Result, error) {
 	}
 	s.evaluated = true
 
-	e := &evaluation{
-		Suite:      s,
-		finished:   make(chan func(), len(s.plan.Checks)+len(s.plan.Judges)),
-		checksLeft: len(s.plan.Checks),
-		waiting:    slices.Clone(s.plan.Judges),
-		stopped:    ctx.Err,
+	e := s.newEvaluation(ctx)
+	for _, f := range s.faults {
+		e.fail(f.Criterion, diag.Pos{File: f.Place}, &registry.Failure{Msg: f.Msg, Traceback: f.Traceback, CannotRun: f.CannotRun})
 	}
 	bounded, release := s.untilDeadline(ctx)
 	defer release()
@@ -52,8 +49,8 @@ func (s *Suite) Evaluate(ctx context.Context) (*scoring.Result, error) {
 	s.warnings.Add(s.plan.Warnings()...)
 	s.censor.flush()
 	s.censor.tree(s.plan.Tree)
-	s.censor.diagnostics(s.warnings)
-	s.censor.diagnostics(e.errors)
+	s.clean(s.warnings)
+	s.clean(e.errors)
 	result := s.plan.Tree.Score()
 	if !result.Complete() && len(e.errors) == 0 {
 		e.errors.Errorf(diag.Pos{}, "a reward is not a finite number: the weights or the scores are too large")
@@ -92,6 +89,18 @@ type evaluation struct {
 	judgesRunning int
 	waiting       []suite.Judge // not started yet
 	errors        diag.List
+
+	exporting bool // only the checks run, and their errors go to Suite.faults
+}
+
+func (s *Suite) newEvaluation(ctx context.Context) *evaluation {
+	return &evaluation{
+		Suite:      s,
+		finished:   make(chan func(), len(s.plan.Checks)+len(s.plan.Judges)),
+		checksLeft: len(s.plan.Checks),
+		waiting:    slices.Clone(s.plan.Judges),
+		stopped:    ctx.Err,
+	}
 }
 
 func (e *evaluation) run(ctx context.Context) {
@@ -137,6 +146,9 @@ func (e *evaluation) failUnfinished(cause error) {
 			e.fail(check.Criterion, check.Pos, cause)
 		}
 	}
+	if e.exporting {
+		return
+	}
 	for _, j := range e.plan.Judges {
 		for i, c := range j.Criteria() {
 			if j.Node.Criteria[i].Pending() {
@@ -150,6 +162,10 @@ func (e *evaluation) failUnfinished(cause error) {
 func (e *evaluation) fail(c *scoring.Criterion, pos diag.Pos, err error) {
 	d := diag.Diagnostic{Pos: pos, Msg: fmt.Sprintf("criterion %s: %v", c.Name, err)}
 	c.Error = err.Error()
+	if e.exporting {
+		e.faults = append(e.faults, faultOf(c, pos, err))
+		return
+	}
 	if failure, ok := errors.AsType[*registry.Failure](err); ok && failure.Traceback != "" {
 		c.Error, d.Detail = failure.Msg+"\n\n"+failure.Traceback, failure.Traceback
 	}

@@ -22,7 +22,7 @@ type Inspection struct {
 // Inspect loads the suite in dir as [Load] does, but asks for no key and no
 // workspace. Its error is for faulty options, never for a faulty suite.
 func Inspect(ctx context.Context, dir string, opts Options) (*Inspection, error) {
-	s, err := load(ctx, dir, opts, true)
+	s, err := load(ctx, dir, opts, toInspect)
 	if err != nil {
 		return nil, err
 	}

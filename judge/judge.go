@@ -79,6 +79,7 @@ type Judge struct {
 	file     *schema.JudgeFile
 	path     string // of the file
 	template string
+	imported imported // nil unless the evidence comes from an export
 }
 
 // Load prepares the judge that file describes; path is where the file is, and

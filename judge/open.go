@@ -69,7 +69,10 @@ func (j *Judge) agentConfig(s Settings) agent.Config {
 }
 
 func (j *Judge) newBackend(s Settings) (backend, error) {
-	env, source := j.client.opts.Env, &reader{settings: s, dir: filepath.Dir(j.path)}
+	env, source := j.client.opts.Env, source(j.imported)
+	if j.imported == nil {
+		source = &reader{settings: s, dir: filepath.Dir(j.path)}
+	}
 	switch j.Kind() {
 	case KindAgent:
 		a, err := agent.Open(j.agentConfig(s))

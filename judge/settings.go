@@ -65,9 +65,10 @@ func (j *Judge) Settings() Settings {
 }
 
 // name returns [judge].judge, or what replaces it.
-func (j *Judge) name() string {
-	opts := j.client.opts
-	return cmp.Or(opts.Judge, opts.Env.Get("REWARDKIT_JUDGE"), j.file.Judge.Judge)
+func (j *Judge) name() string { return cmp.Or(j.override(), j.file.Judge.Judge) }
+
+func (j *Judge) override() string {
+	return cmp.Or(j.client.opts.Judge, j.client.opts.Env.Get("REWARDKIT_JUDGE"))
 }
 
 func (s Settings) billedModel() string { return cmp.Or(s.Model, s.Agent) }

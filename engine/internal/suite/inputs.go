@@ -211,7 +211,7 @@ func (l *loader) judgeNode(path string, file *schema.JudgeFile) *scoring.Node {
 			Source:      l.source(c.Pos()),
 		})
 	}
-	l.plan.Judges = append(l.plan.Judges, Judge{j, l.posOf(path), node})
+	l.plan.Judges = append(l.plan.Judges, Judge{Judge: j, Pos: l.posOf(path), Node: node, path: path})
 	return node
 }
 

@@ -36,6 +36,9 @@ type Options struct {
 	// Lint adds warnings of likely mistakes, and asks no judge for its key.
 	Lint bool
 
+	// Export prepares for [Plan.Export]: it asks no judge for its key, and refuses an agent.
+	Export bool
+
 	// Anywhere says that the suite will run elsewhere, so that where /app and /tests lead here is no concern.
 	Anywhere bool
 
@@ -66,6 +69,9 @@ type Plan struct {
 
 // Warnings returns those that running check files have drawn since the last call.
 func (p *Plan) Warnings() diag.List {
+	if p.criteria == nil {
+		return nil
+	}
 	warnings := p.criteria.NeverRun()
 	if p.python != nil {
 		warnings.Add(p.python.Warnings()...)
@@ -95,6 +101,9 @@ type Judge struct {
 	*judge.Judge
 	Pos  diag.Pos
 	Node *scoring.Node
+
+	path       string
+	definition []byte // the file's content, for an export
 }
 
 // A loader holds what is known of a suite while it loads.
@@ -123,9 +132,14 @@ func Load(ctx context.Context, opts Options) (*Plan, diag.List) {
 	if !l.Anywhere {
 		l.warnOfPrefixes()
 	}
-	if l.Lint {
+	switch {
+	case l.Lint:
 		l.lint()
-	} else {
+	case l.Export:
+		for i := range l.plan.Judges {
+			l.prepareExport(&l.plan.Judges[i])
+		}
+	default:
 		for _, j := range l.plan.Judges {
 			l.diagnostics.Add(j.Ready()...)
 		}
