@@ -134,8 +134,8 @@ type Suite struct {
 	warnings  diag.List
 	evaluated bool
 
-	imported bool          // it comes from [Import]
-	name     string        // of an imported suite
+	imported bool // it comes from [Import]
+	name     string
 	faults   []suite.Fault // the errors of checks, on their way out of or into a run
 }
 
@@ -186,7 +186,7 @@ func load(ctx context.Context, dir string, opts Options, why purpose) (*Suite, e
 	if err != nil {
 		return nil, err
 	}
-	s := &Suite{opts: opts, workspace: ws, judges: newJudgeClient(ws.Env, opts), censor: newCensor(ws.Env, opts.Stderr)}
+	s := &Suite{name: basename(ws.Env, dir), opts: opts, workspace: ws, judges: newJudgeClient(ws.Env, opts), censor: newCensor(ws.Env, opts.Stderr)}
 	ctx, release := s.untilDeadline(ctx)
 	defer release()
 	s.plan, s.warnings = loadOrGiveUp(ctx, suite.Options{

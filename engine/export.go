@@ -212,12 +212,9 @@ func (x exportedSuite) load(tests []string, opts Options) (*Suite, error) {
 }
 
 // Name returns the last element of the suite's folder, which tells apart the suites of an export.
-func (s *Suite) Name() string {
-	if s.imported {
-		return s.name
-	}
-	return filepath.Base(s.workspace.Suite)
-}
+func (s *Suite) Name() string { return s.name }
+
+func basename(env *proc.Env, dir string) string { return filepath.Base(filepath.Clean(env.Abs(dir))) }
 
 // clean makes diagnostics fit to leave the run. A place in an export becomes
 // mere text, or else its line would be quoted from a file of this machine.

@@ -29,23 +29,32 @@ status is 0 when the reward is written, whatever the score, and 1 when it is not
 Example:
 
    rewardkit run tests --workspace app --output out/reward.json`,
-		Flags: append([]cli.Flag{
+		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "workspace", Value: engine.DefaultWorkspace, Usage: "grade the submission in `DIR`"},
-			&cli.StringFlag{Name: "output", Value: "/logs/verifier/reward.json", Usage: "write the reward to `FILE`, and its details beside it"},
-			reportFlag(),
-			&cli.BoolFlag{Name: "quiet", DisableDefaultText: true, Usage: "print only errors on stderr"},
-		}, gradingFlags()...),
+			&cli.StringFlag{Name: "export", Usage: "call no judge and write no reward, but write `FILE` for rewardkit finish"},
+		}, outputFlags(), gradingFlags()),
 		Action: func(c *cli.Context) error {
-			r, err := newRun(c)
+			r, err := newRun(c, c.String("workspace"))
 			if err != nil {
 				return err
 			}
-			return r.do(untilSignal(c.Context))
+			if c.IsSet("export") {
+				return r.export(untilSignal(c.Context), c.String("export"))
+			}
+			return r.do(untilSignal(c.Context), r.load)
 		},
 	}
 }
 
-// A run is one "rewardkit run".
+func outputFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "output", Value: "/logs/verifier/reward.json", Usage: "write the reward to `FILE`, and its details beside it"},
+		reportFlag(),
+		&cli.BoolFlag{Name: "quiet", DisableDefaultText: true, Usage: "print only errors on stderr"},
+	}
+}
+
+// A run is one "rewardkit run" or "rewardkit finish".
 type run struct {
 	dirs     []string
 	opts     engine.Options
@@ -56,7 +65,7 @@ type run struct {
 	bar      *report.Bar // nil when stderr is no terminal
 }
 
-func newRun(c *cli.Context) (*run, error) {
+func newRun(c *cli.Context, workspace string) (*run, error) {
 	opts, err := gradingOptions(c)
 	if err != nil {
 		return nil, err
@@ -68,7 +77,7 @@ func newRun(c *cli.Context) (*run, error) {
 		stdout:   c.App.Writer,
 		terminal: report.NewTerminal(c.App.ErrWriter),
 	}
-	r.opts.Workspace, r.opts.OutputDir = c.String("workspace"), r.output.Dir()
+	r.opts.Workspace, r.opts.OutputDir = workspace, r.output.Dir()
 	r.terminal.Quiet = c.Bool("quiet")
 	if r.bar = report.NewBar(c.App.ErrWriter); r.bar != nil && !r.terminal.Quiet {
 		r.opts.Stderr = r.bar
@@ -93,8 +102,11 @@ func (r *run) tell(list diag.List) {
 	r.reports.record.Diagnostics.Add(list...)
 }
 
-func (r *run) do(ctx context.Context) error {
-	runs, err := r.gradeAndWrite(ctx)
+// A loader returns the suites of a run, having told their warnings.
+type loader func(context.Context) ([]*engine.Suite, error)
+
+func (r *run) do(ctx context.Context, load loader) error {
+	runs, err := r.gradeAndWrite(ctx, load)
 	if err != nil {
 		proc.KillOrphans()
 		r.tell(diagnosticsOf(err))
@@ -111,18 +123,18 @@ func (r *run) do(ctx context.Context) error {
 	return nil
 }
 
-func (r *run) gradeAndWrite(ctx context.Context) ([]report.Run, error) {
+func (r *run) gradeAndWrite(ctx context.Context, load loader) ([]report.Run, error) {
 	if err := r.output.Prepare(r.reports.names()...); err != nil {
 		return nil, fmt.Errorf("cannot prepare the output: %w; --output names another place", err)
 	}
-	suites, err := r.load(ctx)
+	suites, err := load(ctx)
 	if err != nil {
 		return nil, err
 	}
 
 	var runs []report.Run
 	var failure error
-	for i, suite := range suites {
+	for _, suite := range suites {
 		told := len(suite.Warnings())
 		result, err := suite.Evaluate(ctx)
 		suite.Close() // Nothing that a command started may outlive it, and change the outputs.
@@ -133,7 +145,7 @@ func (r *run) gradeAndWrite(ctx context.Context) ([]report.Run, error) {
 			r.tell(diagnosticsOf(err))
 			failure = errReported
 		}
-		runs = append(runs, report.Run{Name: basename(r.dirs[i]), Result: result})
+		runs = append(runs, report.Run{Name: suite.Name(), Result: result})
 	}
 
 	proc.KillOrphans()
@@ -154,10 +166,8 @@ func (r *run) gradeAndWrite(ctx context.Context) ([]report.Run, error) {
 
 // load loads every suite before any is evaluated, so that a mistake in the last costs no run of the first.
 func (r *run) load(ctx context.Context) ([]*engine.Suite, error) {
-	for i, dir := range r.dirs {
-		if j := slices.IndexFunc(r.dirs[:i], func(other string) bool { return basename(other) == basename(dir) }); j >= 0 {
-			return nil, fmt.Errorf("%s and %s have the same basename, which would name the rewards of both", r.dirs[j], dir)
-		}
+	if err := r.checkBasenames(); err != nil {
+		return nil, err
 	}
 	var suites []*engine.Suite
 	for _, dir := range r.dirs {
@@ -176,6 +186,15 @@ func (r *run) load(ctx context.Context) ([]*engine.Suite, error) {
 		return nil, errReported
 	}
 	return suites, nil
+}
+
+func (r *run) checkBasenames() error {
+	for i, dir := range r.dirs {
+		if j := slices.IndexFunc(r.dirs[:i], func(other string) bool { return basename(other) == basename(dir) }); j >= 0 {
+			return fmt.Errorf("%s and %s have the same basename, which would name the rewards of both", r.dirs[j], dir)
+		}
+	}
+	return nil
 }
 
 func basename(dir string) string {
