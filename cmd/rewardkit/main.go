@@ -60,13 +60,6 @@ func newApp() *cli.App {
 	}
 }
 
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
-}
-
 // A usageError is a wrong command line.
 type usageError struct{ error }
 
