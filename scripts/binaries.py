@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import platform
 import re
@@ -49,6 +50,7 @@ def version() -> str:
     return str(release)
 
 
+@functools.cache
 def commit() -> str:
     """Return the abbreviated commit of the source, or "" outside a checkout."""
     head = _git("rev-parse", "HEAD")[:12]
