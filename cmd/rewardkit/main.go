@@ -54,7 +54,7 @@ func newApp() *cli.App {
 		Usage:     "grade an agent's work against a folder of checks and judge rubrics",
 		UsageText: "rewardkit COMMAND [flags] [arguments]\nrewardkit [flags] DIR...    the same as rewardkit run",
 		Version:   version(),
-		Commands:  []*cli.Command{runCommand(), finishCommand(), checkCommand(), initCommand(), testCommand(), reportCommand(), schemaCommand(), builtinsCommand(), completionCommand()},
+		Commands:  []*cli.Command{runCommand(), finishCommand(), checkCommand(), initCommand(), testCommand(), batchCommand(), reportCommand(), schemaCommand(), builtinsCommand(), completionCommand()},
 		Writer:    os.Stdout,
 		ErrWriter: os.Stderr,
 	}

@@ -1,0 +1,267 @@
+// Package batch grades many workspaces with one suite, into a folder that a
+// later batch can resume.
+//
+// [Run] reads a [Source] to its end, takes the folder's lock, and grades what
+// has no reward there yet. The suite is loaded afresh for each workspace, so
+// nothing passes from one to the next. The folder holds
+//
+//	batch.json     what the results were graded with
+//	results.jsonl  a line for each workspace, never two
+//	details/       a folder for each workspace, written before its line
+//
+// Inputs and results are streamed. Memory grows only by a hash for each workspace.
+package batch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/rewardkit/rewardkit/engine"
+	"github.com/rewardkit/rewardkit/internal/diag"
+	"github.com/rewardkit/rewardkit/internal/report"
+	"github.com/rewardkit/rewardkit/judge"
+)
+
+// Options configure a batch.
+type Options struct {
+	Suite  string
+	Source Source
+	Out    string
+	Shard  Shard
+	Jobs   int // workspaces at once; 0 is one for each processor
+
+	// Grading is for every workspace, and its limits on judges are for all of
+	// them together. Its Env must be set, and its Stderr safe for concurrent use.
+	Grading   engine.Options
+	Variables []string      // the entries of Grading.Env that the command line adds
+	Allowed   time.Duration // for each workspace, in place of Grading.Deadline; 0 is no limit
+
+	HTML bool // draw the summary in report.html
+
+	// The functions may be nil. Tell and Progress are called on the goroutine of Run.
+	Tell     func(diag.Diagnostic) // the first few errors, and the first few distinct warnings
+	Progress func(done, total, failed int)
+	Idle     func() // no suite is open; called between workspaces when Jobs is 1
+}
+
+// Run grades the workspaces, and sums up all the results in the folder. An
+// error in a workspace is a result. Run's own error means that the batch did
+// not finish; what it has recorded stands.
+func Run(ctx context.Context, opts Options) (*report.Batch, error) {
+	b := &batch{Options: opts, warned: map[string]bool{}}
+	b.Jobs = cmp.Or(b.Jobs, runtime.GOMAXPROCS(0))
+	b.Grading.JudgeLimits = judge.NewLimits(
+		cmp.Or(b.Grading.MaxRequests, engine.DefaultMaxRequests), cmp.Or(b.Grading.MaxAgents, engine.DefaultMaxAgents))
+
+	inputs, err := spoolOf(ctx, b.Source, b.Out)
+	if err != nil {
+		return nil, err
+	}
+	defer inputs.close()
+	if b.store, err = openStore(ctx, b.Out, func() {
+		b.warn(diag.Diagnostic{Severity: diag.Warning, Msg: "another batch is writing to " + b.Out + "; waiting for it to end"})
+	}); err != nil {
+		return nil, err
+	}
+	defer b.store.close()
+	if b.suite, err = watchSuite(b.Suite, b.Out, b.Grading.JudgeCache); err != nil {
+		return nil, fmt.Errorf("cannot read the suite: %w", err)
+	}
+	if err := b.resume(ctx, inputs); err != nil {
+		return nil, err
+	}
+	if err := errors.Join(b.gradeAll(ctx, inputs), b.store.results.Sync()); err != nil {
+		return nil, err
+	}
+	summary := b.tally.summary()
+	summary.Graded, summary.FailedNow = b.done, b.failed
+	if b.HTML {
+		err = b.store.write(reportName, report.BatchHTML(summary))
+	}
+	return summary, err
+}
+
+// A batch is one call of Run.
+type batch struct {
+	Options
+	store *store
+	suite *suiteWatch
+
+	standings map[key]standing
+	resumed   bool // the folder held a reward, so the suite has loaded before
+
+	tally               tally
+	done, total, failed int
+	warned              map[string]bool
+}
+
+// A standing is what is known of one workspace.
+type standing uint8
+
+const (
+	rewarded standing = 1 << iota // an earlier batch gave it rewards
+	failed                        // an earlier batch gave it an error
+	kept                          // its line has been copied to the new results
+	listed                        // it is among the inputs
+	due                           // it is still to be graded
+)
+
+// gradeAll grades on Jobs goroutines, and records on this one.
+func (b *batch) gradeAll(parent context.Context, inputs *spool) error {
+	ctx, stop := context.WithCancelCause(parent)
+	defer stop(nil)
+	const backlog = 256
+	finished := make(chan graded, backlog)
+	go func() {
+		d := &dispatcher{batch: b, slots: make(chan struct{}, b.Jobs), finished: finished}
+		if err := d.run(ctx, stop, inputs); err != nil {
+			stop(err)
+		}
+		d.workers.Wait()
+		close(finished)
+	}()
+
+	var broken error
+	tick := time.Tick(200 * time.Millisecond)
+	for {
+		select {
+		case <-tick:
+			if b.Progress != nil {
+				b.Progress(b.done, b.total, b.failed)
+			}
+		case first, ok := <-finished:
+			if !ok {
+				if broken == nil && parent.Err() != nil {
+					return fmt.Errorf("%w, with %d of %d workspaces graded; run it again to resume", context.Cause(parent), b.done, b.total)
+				}
+				return cmp.Or(broken, context.Cause(ctx))
+			}
+			group := []graded{first}
+			for range len(finished) {
+				group = append(group, <-finished)
+			}
+			if broken == nil {
+				if broken = b.record(group); broken != nil {
+					stop(broken)
+				}
+			}
+		}
+	}
+}
+
+// record takes all the results that are ready, to look at the suite only once for them.
+func (b *batch) record(group []graded) error {
+	if err := b.suite.checkUnchanged(); err != nil {
+		return err
+	}
+	for _, g := range group {
+		if err := b.store.append(g.result); err != nil {
+			return err
+		}
+		b.done++
+		b.tally.add(g.result)
+		for _, warning := range g.warnings {
+			b.warn(warning)
+		}
+		if g.Error == nil {
+			continue
+		}
+		if b.failed++; b.failed <= maxTold && b.Tell != nil {
+			b.Tell(diag.Diagnostic{Msg: g.Workspace + ": " + *g.Error})
+		}
+	}
+	return nil
+}
+
+// maxTold is how many errors, and how many warnings, are passed to Tell.
+const maxTold = 20
+
+func (b *batch) warn(d diag.Diagnostic) {
+	if text := d.Error(); b.Tell != nil && len(b.warned) < maxTold && !b.warned[text] {
+		b.warned[text] = true
+		b.Tell(d)
+	}
+}
+
+// maxLoadFailures is how many workspaces in a row must fail to load alike
+// before the suite is blamed. One is not enough, as a check file may read the
+// workspace while it loads.
+const maxLoadFailures = 8
+
+// A dispatcher hands the workspaces that are due to workers. Until the suite
+// has shown that it can load, it does the loading itself and holds failures back.
+type dispatcher struct {
+	*batch
+	slots    chan struct{}
+	workers  sync.WaitGroup
+	finished chan<- graded
+
+	loads bool
+	held  []*job
+}
+
+func (d *dispatcher) run(ctx context.Context, stop context.CancelCauseFunc, inputs *spool) error {
+	start := func(j *job) {
+		d.workers.Go(func() {
+			defer func() { <-d.slots }()
+			g, err := d.grade(ctx, j)
+			switch {
+			case ctx.Err() != nil: // Work that was cut short says nothing of the workspace.
+			case err != nil:
+				stop(err)
+			default:
+				d.finished <- g
+			}
+			if d.Jobs == 1 && d.Idle != nil {
+				d.Idle()
+			}
+		})
+	}
+	release := func() {
+		for _, j := range d.held {
+			d.slots <- struct{}{}
+			start(j)
+		}
+		d.held = nil
+	}
+
+	err := inputs.each(ctx, func(in Input) error {
+		j := d.newJob(in)
+		was := d.standings[j.key]
+		if was&due == 0 {
+			return nil
+		}
+		d.standings[j.key] &^= due
+		d.slots <- struct{}{}
+		// Beside workspaces that have rewards, one that failed before is no evidence against the suite.
+		if !d.loads && (!d.resumed || was&failed == 0) {
+			d.load(ctx, j)
+			if j.unloadable && (len(d.held) == 0 || j.err.Error() == d.held[0].err.Error()) {
+				<-d.slots
+				if d.held = append(d.held, j); len(d.held) == maxLoadFailures {
+					return j.err
+				}
+				return nil
+			}
+			d.loads = j.suite != nil || j.unloadable
+		}
+		start(j)
+		if d.loads {
+			release()
+		}
+		return nil
+	})
+	switch {
+	case err != nil:
+		return err
+	case len(d.held) > 0 && !d.resumed:
+		return d.held[0].err
+	}
+	release()
+	return nil
+}

@@ -1,0 +1,143 @@
+package batch
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+)
+
+// A manifest is batch.json.
+type manifest struct {
+	Format   int               `json:"format"`
+	Suite    string            `json:"suite"`
+	Settings map[string]string `json:"settings"`
+	Base     string            `json:"base"` // where relative workspaces start
+}
+
+// resume finds what is due, and tallies the results that stay. The lines of
+// errors that are to be retried go first, so the file never has two for a workspace.
+func (b *batch) resume(ctx context.Context, inputs *spool) error {
+	s := b.store
+	old, err := s.readManifest()
+	if err != nil {
+		return err
+	}
+	s.base = s.cwd
+	if old != nil && exists(old.Base) { // Otherwise the whole tree has moved.
+		s.base = old.Base
+	}
+
+	b.standings = map[key]standing{}
+	lines, rewrite := 0, false
+	err = s.scan(ctx, func(_ []byte, r *result) {
+		if lines++; r == nil {
+			rewrite = true
+			return
+		}
+		k := s.keyOf(r.Workspace)
+		rewrite = rewrite || r.Error != nil || b.standings[k] != 0
+		if r.Error != nil {
+			b.standings[k] |= failed
+		} else {
+			b.standings[k] |= rewarded
+			b.resumed = true
+		}
+		b.tally.add(r)
+	})
+	now := &manifest{Format: format, Suite: b.suite.content, Settings: b.settings(), Base: s.base}
+	switch {
+	case err != nil:
+		return err
+	case old == nil && lines > 0:
+		return fmt.Errorf("%s has no %s beside it to tell which suite it comes from; use another --out", s.results.Name(), manifestName)
+	case b.resumed:
+		if change := now.changeFrom(old); change != "" {
+			return fmt.Errorf("%s changed since the results in %s were graded, and they cannot be mixed; use another --out", change, b.Out)
+		}
+	}
+	if err := s.writeManifest(now); err != nil {
+		return err
+	}
+	if err := os.Remove(s.path(reportName)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+
+	err = inputs.each(ctx, func(in Input) error {
+		k := b.newJob(in).key
+		if b.standings[k]&(listed|rewarded) == 0 && b.Shard.holds(in) {
+			b.standings[k] |= due
+			b.total++
+		}
+		b.standings[k] |= listed
+		return nil
+	})
+	if err != nil || !rewrite {
+		return err
+	}
+	return b.dropRetried(ctx)
+}
+
+// dropRetried leaves one line for each workspace that is not due, and tallies them anew.
+func (b *batch) dropRetried(ctx context.Context) error {
+	b.tally = tally{}
+	return b.store.filter(ctx, func(r *result) bool {
+		k := b.store.keyOf(r.Workspace)
+		was := b.standings[k]
+		if was&(due|kept) != 0 || r.Error != nil && was&rewarded != 0 {
+			return false
+		}
+		b.standings[k] |= kept
+		b.tally.add(r)
+		return true
+	})
+}
+
+// changeFrom names a difference that could change a score, or returns "".
+func (m *manifest) changeFrom(old *manifest) string {
+	if m.Suite != old.Suite {
+		return "the suite"
+	}
+	var changed []string
+	for _, name := range slices.Sorted(maps.Keys(m.Settings)) {
+		if m.Settings[name] != old.Settings[name] {
+			changed = append(changed, name)
+		}
+	}
+	if len(changed) == 0 {
+		return ""
+	}
+	return "how the suite is run (" + strings.Join(changed, ", ") + ")"
+}
+
+// readManifest returns nil if there is none.
+func (s *store) readManifest() (*manifest, error) {
+	content, err := os.ReadFile(s.path(manifestName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	m := &manifest{}
+	if err == nil {
+		err = json.Unmarshal(content, m)
+	}
+	if m.Format != format && (err == nil || m.Format != 0) {
+		return nil, wrongFormat(s.path(manifestName), m.Format)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", s.path(manifestName), err)
+	}
+	return m, nil
+}
+
+func (s *store) writeManifest(m *manifest) error {
+	content, err := json.MarshalIndent(m, "", "  ")
+	if err != nil {
+		return err
+	}
+	return s.write(manifestName, append(content, '\n'))
+}

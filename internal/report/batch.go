@@ -1,0 +1,134 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/rewardkit/rewardkit/scoring"
+)
+
+// A Batch sums up the results of many workspaces.
+type Batch struct {
+	Workspaces, Failed int // in the results, from earlier batches too
+	Graded, FailedNow  int // by this batch
+
+	Rewards  []Spread
+	Criteria []PassRate
+
+	Regraded          bool // the workspaces come from a Harbor job
+	Compared, Changed int  // of those that have both old and new rewards
+
+	Tokens, UnpricedTokens int64
+	CostUSD                float64
+	CachedAnswers          int
+}
+
+// A Spread describes the scores of one reward.
+type Spread struct {
+	Name                              string
+	Count                             int
+	Mean, Deviation, Min, Median, Max float64
+
+	Low, High float64
+	Bins      [10]int // equal parts from Low to High, the last with its upper edge
+}
+
+func (s Spread) binLabel(i int) string {
+	step := (s.High - s.Low) / float64(len(s.Bins))
+	return fmt.Sprintf("%.2f to %.2f", s.Low+step*float64(i), s.Low+step*float64(i+1))
+}
+
+func (s Spread) figures() string {
+	return fmt.Sprintf("mean %.4f, deviation %.4f, min %.4f, median %.4f, max %.4f", s.Mean, s.Deviation, s.Min, s.Median, s.Max)
+}
+
+// A PassRate counts the scores of one criterion, in the workspaces that have rewards.
+type PassRate struct {
+	Name, Source   string
+	Scored, Passed int
+	Sum            float64
+}
+
+func (p PassRate) rate() float64 { return float64(p.Passed) / float64(p.Scored) }
+func (p PassRate) mean() float64 { return p.Sum / float64(p.Scored) }
+
+// facts returns the headline figures, a sentence each.
+func (b *Batch) facts() []string {
+	counts := fmt.Sprintf("workspaces: %d, with rewards: %d, errors: %d", b.Workspaces, b.Workspaces-b.Failed, b.Failed)
+	if earlier := b.Workspaces - b.Graded; earlier > 0 {
+		counts += fmt.Sprintf(" (%d from earlier runs)", earlier)
+	}
+	facts := []string{counts}
+	if b.Regraded {
+		facts = append(facts, fmt.Sprintf("changed: %d of the %d with old and new rewards", b.Changed, b.Compared))
+	}
+	cost := fmt.Sprintf("cost: $%.4f for %d tokens", b.CostUSD, b.Tokens-b.UnpricedTokens)
+	if b.UnpricedTokens > 0 {
+		cost += fmt.Sprintf(", and %d tokens at an unknown price", b.UnpricedTokens)
+	}
+	if b.CachedAnswers > 0 {
+		cost += fmt.Sprintf("; answers from the cache: %d", b.CachedAnswers)
+	}
+	return append(facts, cost)
+}
+
+// BatchText returns the summary of a batch for a terminal.
+func BatchText(b *Batch) string {
+	var out strings.Builder
+	for _, s := range b.Rewards {
+		fmt.Fprintf(&out, "%s: %s\n", oneLine(s.Name), s.figures())
+		const cells = 30
+		most := slices.Max(s.Bins[:])
+		for i, n := range s.Bins {
+			if n > 0 {
+				fmt.Fprintf(&out, "  %s  %-*s  %d\n", s.binLabel(i), cells, strings.Repeat("#", max(1, cells*n/most)), n)
+			}
+		}
+		out.WriteString("\n")
+	}
+	if len(b.Criteria) > 0 {
+		rows := []string{"pass rate\tpassed\tmean\tcriterion\n"}
+		for _, c := range b.Criteria {
+			rows = append(rows, fmt.Sprintf("%.1f%%\t%d/%d\t%.4f\t%s (%s)\n", 100*c.rate(), c.Passed, c.Scored, c.mean(), oneLine(c.Name), oneLine(c.Source)))
+		}
+		table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+		_, _ = fmt.Fprintln(table, strings.Join(rows, "")) // A Builder never fails.
+		_ = table.Flush()
+	}
+	return out.String() + strings.Join(b.facts(), "\n") + "\n"
+}
+
+// BatchHTML returns the summary of a batch as a page.
+func BatchHTML(b *Batch) []byte {
+	var out strings.Builder
+	add := func(format HTML, args ...any) { out.WriteString(string(Markup(format, args...))) }
+	const row = `<tr><td>%s <small>%s</small></td><td style="width:40%%">%s</td><td style="width:11em;text-align:right">%s</td></tr>` + "\n"
+	const table = `<div class="panel" style="padding:.6em 1em"><table style="width:100%%;overflow-wrap:anywhere">` + "\n"
+
+	for _, fact := range b.facts() {
+		add(`<p class="lead">%s</p>`+"\n", fact)
+	}
+	add(`<div class="cards">`)
+	for _, s := range b.Rewards {
+		add("%s", ScoreCard("mean of "+s.Name, new(scoring.Number(math.Round(s.Mean*1e4)/1e4))))
+	}
+	add("</div>\n")
+	for _, s := range b.Rewards {
+		add(`<h2>%s</h2><p class="lead">%s</p>`+table, s.Name, s.figures())
+		for i, n := range s.Bins {
+			add(row, s.binLabel(i), "", tonedBar(scoring.Number(n)/scoring.Number(slices.Max(s.Bins[:])), "skipped"), fmt.Sprint(n))
+		}
+		add("</table></div>\n")
+	}
+	if len(b.Criteria) > 0 {
+		add("<h2>Pass rates</h2>" + table)
+		for _, c := range b.Criteria {
+			add(row, c.Name, c.Source, ScoreBar(new(scoring.Number(c.rate()))), fmt.Sprintf("%.1f%% of %d", 100*c.rate(), c.Scored))
+		}
+		add("</table></div>\n")
+	}
+	return Page("Batch summary", HTML(out.String()))
+}
