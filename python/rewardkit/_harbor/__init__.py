@@ -1,0 +1,1 @@
+"""The parts of rewardkit.harbor. None of them imports Harbor."""
