@@ -4,6 +4,7 @@
 // [All] returns the one table of them. A row, a [Builtin], has what the manual
 // and editors show, and [Builtin.Definition] makes it callable. Arguments are
 // checked at the call, so a mistake in a suite surfaces before anything runs.
+// A program adds a built-in of its own by giving a Builtin a [ScoreFunc].
 //
 // When a check runs, the cause of any trouble decides the outcome. A submission
 // that is missing, malformed, too big or too slow scores 0, with a reason that
@@ -36,6 +37,10 @@ type Builtin struct {
 
 	// Graded says that it scores from 0 to 1, where the others pass or fail.
 	Graded bool
+
+	// Score grades for a built-in that a program adds, by way of the engine's
+	// options. It is nil in the rows of [All].
+	Score ScoreFunc
 
 	// holdsFiles says that it reads the files that it names whole.
 	holdsFiles bool
@@ -74,14 +79,15 @@ func (b Builtin) bind(c criterion.Call) (criterion.Check, error) {
 	if err != nil {
 		return criterion.Check{}, err
 	}
-	subject := data.Str(args[0].written)
 	check := criterion.Check{
-		Subject:     &subject,
 		Description: b.describe(args),
 		Lint:        func() []string { return b.doubts(&call{args: args}) },
 		Run: func(ctx context.Context, ws *criterion.Workspace) (criterion.Outcome, error) {
 			return b.evaluate(ctx, &call{ws: ws, args: args})
 		},
+	}
+	if len(args) > 0 {
+		check.Subject = new(data.Str(args[0].written))
 	}
 	for _, arg := range args {
 		switch text, isText := arg.value.(string); {
@@ -142,7 +148,7 @@ func (b Builtin) evaluate(ctx context.Context, c *call) (criterion.Outcome, erro
 		return criterion.Outcome{}, err
 	}
 	outcome.Raw = outcome.Score == 1
-	if b.Graded {
+	if b.Graded || outcome.Score > 0 && outcome.Score < 1 {
 		outcome.Raw = outcome.Score
 	}
 	return outcome, nil

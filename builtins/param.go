@@ -42,6 +42,7 @@ const (
 	Column                // a name or an index
 	Seconds               // a positive number
 	Bool                  // a bool
+	Float                 // a number that is not NaN
 	Tolerance             // a finite number that is not negative
 )
 
@@ -57,7 +58,7 @@ func (p Param) Annotation() string {
 		name = "int"
 	case Column:
 		name = "int | str"
-	case Seconds, Tolerance:
+	case Seconds, Tolerance, Float:
 		name = "float"
 	case Bool:
 		name = "bool"
@@ -98,6 +99,15 @@ func (p Param) convert(v any) (any, error) {
 		return toDuration(v)
 	case Tolerance:
 		return toTolerance(v)
+	case Float:
+		x, ok := toFloat(v)
+		if !ok {
+			return nil, errType
+		}
+		if math.IsNaN(x) {
+			return nil, errors.New("it is not a number")
+		}
+		return x, nil
 	case Bool:
 		if !data.Equal(v, true) && !data.Equal(v, false) {
 			return nil, errType

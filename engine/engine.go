@@ -24,6 +24,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rewardkit/rewardkit/builtins"
 	"github.com/rewardkit/rewardkit/engine/internal/suite"
 	"github.com/rewardkit/rewardkit/internal/diag"
 	"github.com/rewardkit/rewardkit/internal/proc"
@@ -70,6 +71,10 @@ type Options struct {
 	MaxChecks   int // programmatic criteria at once; 1 runs them in source order
 	MaxRequests int // model requests at once
 	MaxAgents   int // agent runs at once
+
+	// Builtins are criteria in Go that check files can call like the standard
+	// ones, on either engine. Each needs a Name and a Score function.
+	Builtins []builtins.Builtin
 
 	// Engine says where .py files run: "auto" (the default), "starlark" or "python".
 	Engine string
@@ -182,6 +187,10 @@ func (opts Options) withDefaults() Options {
 // load leaves the mistakes of the suite among its warnings.
 func load(ctx context.Context, dir string, opts Options, why purpose) (*Suite, error) {
 	opts = opts.withDefaults()
+	known, err := builtins.With(opts.Builtins...)
+	if err != nil {
+		return nil, err
+	}
 	ws, err := newWorkspace(dir, opts)
 	if err != nil {
 		return nil, err
@@ -192,6 +201,7 @@ func load(ctx context.Context, dir string, opts Options, why purpose) (*Suite, e
 	s.plan, s.warnings = loadOrGiveUp(ctx, suite.Options{
 		Dir:        dir,
 		Workspace:  ws,
+		Builtins:   known,
 		Engine:     opts.Engine,
 		Compat:     opts.Compat,
 		Judges:     s.judges,

@@ -36,6 +36,17 @@ type Component struct {
 	Detail *Entry `json:"detail"`
 }
 
+// Reward returns the score of a key of reward.json, such as "reward". It reports
+// false when there is no such key, or an error left it without a score.
+func (r *Result) Reward(name string) (score float64, ok bool) {
+	for _, reward := range r.Rewards {
+		if reward.Name == name && reward.Score != nil {
+			return float64(*reward.Score), true
+		}
+	}
+	return 0, false
+}
+
 // Complete reports whether every reward has a score.
 func (r *Result) Complete() bool {
 	for _, reward := range r.Rewards {

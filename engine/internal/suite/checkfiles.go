@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rewardkit/rewardkit/builtins"
 	"github.com/rewardkit/rewardkit/engine/criterion"
 	"github.com/rewardkit/rewardkit/engine/internal/cpython"
 	"github.com/rewardkit/rewardkit/engine/internal/registry"
@@ -24,7 +23,7 @@ func isPython(path string) bool { return strings.HasSuffix(path, ".py") }
 // A file that fails does not keep the others from showing their mistakes.
 func (l *loader) runCheckFiles(ctx context.Context, root *folder) {
 	var definitions []criterion.Definition
-	for _, builtin := range builtins.All() {
+	for _, builtin := range l.Builtins {
 		definitions = append(definitions, builtin.Definition())
 	}
 	files := l.checkFiles(root, definitions)

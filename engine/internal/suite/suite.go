@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/rewardkit/rewardkit/builtins"
 	"github.com/rewardkit/rewardkit/engine/internal/cpython"
 	"github.com/rewardkit/rewardkit/engine/internal/registry"
 	"github.com/rewardkit/rewardkit/engine/internal/script"
@@ -26,6 +27,8 @@ type Options struct {
 	// Dir is the suite's folder as messages spell it. Workspace.Suite is its absolute path.
 	Dir       string
 	Workspace *workspace.Workspace
+
+	Builtins []builtins.Builtin // all that check files can call
 
 	Engine string // one of [Engines]; empty is the default
 	Compat string // one of [Releases]; empty leaves it to $REWARDKIT_COMPAT and the suite

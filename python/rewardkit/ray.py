@@ -1,0 +1,101 @@
+"""Grades many workspaces on a Ray cluster. It needs Ray, with what ray.data needs."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import ray
+import ray.cloudpickle
+import ray.data
+
+from . import _binary, _ray_tasks
+from ._flags import flags
+from .runner import NoRewardError
+
+__all__ = ["grade"]
+
+_MAX_BATCH_SIZE = 256
+_BATCHES_PER_CPU = 4
+_RETRIES = 3
+
+
+def grade(
+    tests: str | os.PathLike[str],
+    workspaces: Iterable[str | os.PathLike[str]],
+    *,
+    batch_size: int | None = None,
+    jobs: int = 1,
+    **options: object,
+) -> ray.data.Dataset:
+    """Grade workspaces with the suite in tests, and return a dataset with a row for each, in order.
+
+    A row has `workspace`, as given; `rewards`, a dict, or None on an error; and `error`, or None.
+    The workspaces must be on storage that the workers share. The suite and the binary are sent.
+
+    Each batch is one `rewardkit batch`, which takes one CPU of the cluster and grades `jobs`
+    workspaces at once. Other keywords are that command's flags. A batch whose worker dies is graded
+    again. One that cannot run at all, as with an unknown flag, raises NoRewardError.
+    """
+    if isinstance(workspaces, (str, os.PathLike)):
+        raise TypeError("workspaces is one path; want a list of them")
+    if batch_size is not None and batch_size < 1:
+        raise ValueError(f"batch_size is {batch_size}, want 1 or more")
+    if own := options.keys() & {"from", "harbor_job", "out", "report", "shard"}:
+        raise TypeError(f"{min(own)!r} is not an option of grading on Ray")
+    names = [os.fspath(workspace) for workspace in workspaces]
+    if "" in names:
+        raise ValueError("a workspace's name is empty")
+    pairs = [(name, str(Path(name).absolute())) for name in names]
+    words = [_anchored(word) for word in flags({**options, "jobs": jobs})]
+    suite = Path(tests).absolute()
+    files = ray.put(_ray_tasks.pack(suite))
+    binaries = _put_binaries()
+
+    if batch_size is None:
+        batches = _BATCHES_PER_CPU * max(ray.cluster_resources().get("CPU", 1), 1)
+        batch_size = min(max(math.ceil(len(pairs) / batches), 1), _MAX_BATCH_SIZE)
+    ray.cloudpickle.register_pickle_by_value(_ray_tasks)
+    task = ray.remote(num_returns=2, max_retries=_RETRIES, retry_exceptions=[ChildProcessError])(
+        _ray_tasks.grade_batch
+    )
+    started = [
+        task.remote(binaries, suite, files, words, pairs[start : start + batch_size])
+        for start in range(0, max(len(pairs), 1), batch_size)
+    ]
+    keys = _reward_names([found for _, found in started])
+    table = ray.remote(_ray_tasks.table)
+    return ray.data.from_arrow_refs([table.remote(rows, keys) for rows, _ in started])
+
+
+def _anchored(word: str) -> str:
+    """Make the path in a flag absolute, since a worker has another current folder."""
+    parts = word.split("=", 2 if word.startswith("--map=") else 1)
+    if parts[-1] and (parts[0], len(parts)) in (("--map", 3), ("--judge-cache", 2)):
+        parts[-1] = str(Path(parts[-1]).absolute())
+    return "=".join(parts)
+
+
+def _put_binaries() -> dict[str, Any]:
+    """Store the binaries that there are, by platform. A worker fetches only its own."""
+    paths = {_ray_tasks.machine(): _binary.host()}
+    for arch in ("amd64", "arm64"):
+        with suppress(FileNotFoundError):
+            paths.setdefault("linux/" + arch, _binary.linux(arch))
+    return {machine: ray.put(path.read_bytes()) for machine, path in paths.items()}
+
+
+def _reward_names(batches: list[Any]) -> list[str]:
+    """Wait for every batch, and return the names of all their rewards."""
+    try:
+        return list(dict.fromkeys(name for names in ray.get(batches) for name in names))
+    except BaseException as error:
+        for batch in batches:
+            ray.cancel(batch)
+        if isinstance(error, ray.exceptions.RayTaskError):
+            raise NoRewardError(str(error.cause)) from error
+        raise
