@@ -4,6 +4,9 @@
 // suite before any criterion runs, followed by [Suite.Evaluate], which runs the
 // criteria and the judges and scores them.
 //
+// [Export] and [Import] split a run, so that the judges are called from a
+// machine that the submission never touches.
+//
 // A submission that falls short gets a low score. A criterion that cannot give
 // a verdict, because it raises or its judge has no valid answer, is an error
 // instead: the rewards that it reaches have no score.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"path/filepath"
 	"slices"
 
@@ -143,12 +144,18 @@ func Import(export io.Reader, tests []string, opts Options) ([]*Suite, error) {
 }
 
 func readExport(r io.Reader) ([]exportedSuite, error) {
+	tooLarge := fmt.Errorf("it is larger than the limit of %d MiB", maxExportSize>>20)
+	if file, ok := r.(fs.File); ok { // Then it need not be read to tell.
+		if info, err := file.Stat(); err == nil && info.Size() > maxExportSize {
+			return nil, tooLarge
+		}
+	}
 	content, err := io.ReadAll(io.LimitReader(r, maxExportSize+1))
 	if err != nil {
 		return nil, err
 	}
 	if len(content) > maxExportSize {
-		return nil, fmt.Errorf("it is larger than the limit of %d MiB", maxExportSize>>20)
+		return nil, tooLarge
 	}
 	var file envelope
 	err = json.Unmarshal(content, &file)
