@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,6 +29,8 @@ func TestExamples(t *testing.T) {
 		"shared":        "notes: 0.5\npoem: 1.0\n",
 	}
 	suites, err := filepath.Glob("../examples/*/tests")
+	// A Harbor task has no app folder. The tests of rewardkit.harbor grade it in a sandbox.
+	suites = slices.DeleteFunc(suites, func(dir string) bool { return dir == "../examples/harbor-task/tests" })
 	if err != nil || len(suites) != len(want) {
 		t.Fatalf("found the examples %v (%v), want %d", suites, err, len(want))
 	}

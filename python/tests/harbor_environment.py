@@ -45,7 +45,7 @@ class Environment:
         await self._copy("cat >{0}", target_path, Path(source_path).read_bytes())
 
     async def upload_dir(self, source_dir, target_dir):
-        archive = subprocess.check_output(["tar", "-cC", source_dir, "."])
+        archive = await asyncio.to_thread(subprocess.check_output, ["tar", "-cC", source_dir, "."])
         await self._copy("mkdir -p {0} && tar --no-same-owner -xC {0}", target_dir, archive)
 
     async def download_file(self, source_path, target_path):
@@ -54,7 +54,9 @@ class Environment:
     async def download_dir(self, source_dir, target_dir):
         os.makedirs(target_dir, exist_ok=True)
         archive = await self._copy("tar -cC {0} .", source_dir)
-        subprocess.run(["tar", "-xC", target_dir], input=archive, check=True)
+        await asyncio.to_thread(
+            subprocess.run, ["tar", "-xC", target_dir], input=archive, check=True
+        )
 
     async def is_file(self, path):
         return (await self.exec(f"test -f {shlex.quote(path)}")).return_code == 0

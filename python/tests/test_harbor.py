@@ -13,7 +13,6 @@ from types import SimpleNamespace
 import pytest
 import tomllib
 from harbor_environment import Environment
-
 from rewardkit import _binary
 from rewardkit._harbor import variables
 from rewardkit._harbor.options import Options
@@ -130,7 +129,12 @@ def test_grades_and_keeps_the_logs(trial, model, judges):
     rewards = trial.verify(judges=judges, report="ctrf", mcp="1", judge_env=f"XAI_API_KEY={KEY}")
 
     assert rewards == json.loads((trial.logs / "reward.json").read_text()) == {"reward": 0.5}
-    assert trial.log_names() == {"ctrf.json", "reward.json", "reward-details.json", "test-stdout.txt"}
+    assert trial.log_names() == {
+        "ctrf.json",
+        "reward.json",
+        "reward-details.json",
+        "test-stdout.txt",
+    }
     said = (trial.logs / "test-stdout.txt").read_text()
     assert "file_exists:b" in said and said.endswith("reward: 0.5\n")
     [(key, request)] = model.calls

@@ -86,7 +86,9 @@ def _variables(value: object) -> dict[str, str]:
 def _seconds(text: str) -> float:
     part = r"([0-9]*\.?[0-9]+)(ms|h|m|s|$)"
     if re.fullmatch(f"(?:{part})+", text):
-        total = sum(float(number) * _SECONDS[unit or "s"] for number, unit in re.findall(part, text))
+        total = sum(
+            float(number) * _SECONDS[unit or "s"] for number, unit in re.findall(part, text)
+        )
         if total > 0:
             return total
     raise ValueError(f"deadline is {text!r}, want a time above 0, such as 170s or 5m")

@@ -19,7 +19,9 @@ _PROVIDER = re.compile(
     r"|HOSTED_VLLM|LITELLM|MISTRAL|OLLAMA|OPENAI|OPENROUTER|OR|PALM|TOGETHER(AI)?|TYPESAFE|VERCEL"
     r"|VERTEXAI|XAI)_"
 )
-_URL_WITH_CREDENTIAL = re.compile(r"://[^/@\s]*:[^/@\s]+@|://\S*[?&]\w*(key|token|secret)=", re.I)
+_URL_WITH_CREDENTIAL = re.compile(
+    r"://[^/@\s]*:[^/@\s]+@|://\S*[?&]\w*(key|token|secret)=", re.IGNORECASE
+)
 _SHORTEST_KEY = 8
 _LARGEST_SCRIPT = 16 << 20
 
