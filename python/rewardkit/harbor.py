@@ -118,7 +118,10 @@ class _Trial:
         if status != 0:
             return status, ""
         output = f"--output={self.gathered / logs.REWARD}"
-        words = [str(export), str(suite), output, *self.options.finish_flags, *self._deadline()]
+        # In an unsplit run the judges work beside the checks, and so have the whole time. With
+        # only what the checks left over they would fail, and on_error=zero would score that.
+        deadline = self._deadline(since=time.monotonic())
+        words = [str(export), str(suite), output, *self.options.finish_flags, *deadline]
         status, scores, stderr = await _finish(words, variables.for_host(env))
         self.said += stderr + scores
         return status, scores
@@ -149,7 +152,9 @@ class _Trial:
     async def _run_in_sandbox(
         self, flags: list[str], env: dict[str, str], export: Path | None = None
     ) -> tuple[int, str]:
-        status, scores = await self.sandbox.run([*flags, *self._deadline()], env, export)
+        status, scores = await self.sandbox.run(
+            [*flags, *self._deadline(self.started)], env, export
+        )
         if not self.mounted:
             await self.verifier.environment.download_dir(source_dir=LOGS, target_dir=self.gathered)
         folder = self.destination if self.mounted else self.gathered
@@ -160,12 +165,12 @@ class _Trial:
             logs.write(self.gathered / logs.REWARD, logs.read(folder / logs.REWARD))
         return status, scores
 
-    def _deadline(self) -> list[str]:
+    def _deadline(self, since: float) -> list[str]:
         """Return the flag for the time that is left, so that a slow run still gives its details."""
         allowed = self.options.seconds_allowed(self.verifier.task.config.verifier.timeout_sec)
         if allowed is None:
             return []
-        return [f"--deadline={max(allowed - (time.monotonic() - self.started), 0.001):.3f}"]
+        return [f"--deadline={max(allowed - (time.monotonic() - since), 0.001):.3f}"]
 
 
 async def _finish(words: list[str], env: dict[str, str]) -> tuple[int, str, str]:
