@@ -17,6 +17,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -82,7 +83,11 @@ func run(only string) (err error) {
 	if err != nil {
 		return err
 	}
-	if missed = append(missed, missedLoads...); len(missed) > 0 {
+	missedBatches, err := l.reportBatches(selected)
+	if err != nil {
+		return err
+	}
+	if missed = slices.Concat(missed, missedLoads, missedBatches); len(missed) > 0 {
 		return fmt.Errorf("missed the target: %s", strings.Join(missed, "; "))
 	}
 	return nil

@@ -22,6 +22,7 @@ type request struct {
 	Dir      string
 	Env      []string
 	Rounds   int
+	Cold     bool // there is no round that warms the caches
 	Programs []program
 }
 
@@ -33,6 +34,7 @@ type program struct {
 
 type figures struct {
 	Median time.Duration
+	CPU    time.Duration // of the last round
 	PeakMB float64
 }
 
@@ -66,13 +68,17 @@ func serveMeasurement() error {
 	results := make([]figures, len(r.Programs))
 	times := make([][]time.Duration, len(r.Programs))
 	for round := range r.Rounds + 1 {
+		if round == 0 && r.Cold {
+			continue
+		}
 		for i, p := range r.Programs {
-			took, peakMB, err := p.run(r.Dir, r.Env)
+			got, err := p.run(r.Dir, r.Env)
 			if err != nil {
 				return err
 			}
 			if round > 0 {
-				times[i], results[i].PeakMB = append(times[i], took), max(results[i].PeakMB, peakMB)
+				times[i], results[i].PeakMB = append(times[i], got.Median), max(results[i].PeakMB, got.PeakMB)
+				results[i].CPU = got.CPU
 			}
 		}
 	}
@@ -83,22 +89,22 @@ func serveMeasurement() error {
 	return json.NewEncoder(os.Stdout).Encode(results)
 }
 
-func (p program) run(dir string, env []string) (took time.Duration, peakMB float64, err error) {
+func (p program) run(dir string, env []string) (figures, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.Command(p.Argv[0], p.Argv[1:]...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, env, &stdout, &stderr
 	start := time.Now()
-	err = cmd.Run()
-	took = time.Since(start)
+	err := cmd.Run()
+	took := time.Since(start)
 	if err != nil {
-		return 0, 0, fmt.Errorf("%s: %w\n%s", p.Argv[0], err, &stderr)
+		return figures{}, fmt.Errorf("%s: %w\n%s", p.Argv[0], err, &stderr)
 	}
 	if got := stdout.String(); got != p.Stdout && (!p.Ending || !strings.HasSuffix(got, p.Stdout)) {
-		return 0, 0, fmt.Errorf("%s printed %q, want %q", p.Argv[0], &stdout, p.Stdout)
+		return figures{}, fmt.Errorf("%s printed %q, want %q", p.Argv[0], &stdout, p.Stdout)
 	}
 	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
 	if runtime.GOOS != "darwin" { // which counts in bytes
 		peak *= 1024
 	}
-	return took, peak / 1e6, nil
+	return figures{Median: took, CPU: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), PeakMB: peak / 1e6}, nil
 }

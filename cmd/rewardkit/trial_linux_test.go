@@ -128,6 +128,11 @@ type running struct {
 
 func (k *trial) start(flags ...string) *running {
 	k.Helper()
+	return k.startWith(append([]string{"tests", "--workspace=app", "--output=out/reward.json"}, flags...)...)
+}
+
+func (k *trial) startWith(words ...string) *running {
+	k.Helper()
 	// The program goes as an open file, since another user cannot reach its folder.
 	path, err := exec.LookPath("rewardkit")
 	k.check(err)
@@ -138,7 +143,7 @@ func (k *trial) start(flags ...string) *running {
 
 	ctx, cancel := context.WithTimeout(k.Context(), patience)
 	k.Cleanup(cancel)
-	args := slices.Concat(k.wrapper, []string{k.path("bin/rewardkit"), "tests", "--workspace=app", "--output=out/reward.json"}, flags)
+	args := slices.Concat(k.wrapper, []string{k.path("bin/rewardkit")}, words)
 	r := &running{trial: k, cmd: exec.CommandContext(ctx, args[0], args[1:]...), printed: make(chan struct{}, 1)}
 	r.cmd.Dir, r.cmd.Env, r.cmd.Stderr, r.cmd.ExtraFiles = k.root, k.env, r, []*os.File{program}
 	r.cmd.SysProcAttr, r.cmd.WaitDelay = &syscall.SysProcAttr{Credential: k.user}, 5*time.Second

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+func TestABatchResumesAfterASignal(t *testing.T) {
+	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM} {
+		t.Run(signal.String(), func(t *testing.T) {
+			t.Parallel()
+			const count, stuck = 12, 5
+			k := newTrial(t)
+			k.write("tests/checks.star", "command_succeeds('echo >> runs; while [ -e hold ]; do sleep 0.1; done')\n")
+			args := []string{"batch", "tests", "--out=out", "--jobs=2", "--on-error=zero"}
+			for i := range count {
+				args = append(args, fmt.Sprint("w", i))
+				k.write(fmt.Sprintf("w%d/runs", i), "")
+			}
+			hold := fmt.Sprintf("w%d/hold", stuck)
+			k.write(hold, "")
+
+			r := k.startWith(args...)
+			r.until("all but one are recorded", func() bool { return strings.Count(k.read("out/results.jsonl"), "\n") == count-1 })
+			k.check(r.cmd.Process.Signal(signal))
+			if signal == syscall.SIGKILL {
+				r.wantExit(-1)
+			} else {
+				r.wantExit(1, "stopped by a signal", "11 of 12")
+				r.wantNothingLeft()
+			}
+			k.check(os.Remove(k.path(hold)))
+
+			k.startWith(args...).wantExit(0)
+			results := k.read("out/results.jsonl")
+			for i := range count {
+				if strings.Count(results, fmt.Sprintf(`"workspace":"w%d","rewards":{"reward":1.0},"error":null`, i)) != 1 {
+					t.Errorf("want one reward of 1 for w%d in:\n%s", i, results)
+				}
+				if runs := len(k.read(fmt.Sprintf("w%d/runs", i))); runs != 1 && i != stuck {
+					t.Errorf("w%d was graded %d times", i, runs)
+				}
+			}
+			if lines := strings.Count(results, "\n"); lines != count {
+				t.Errorf("got %d lines, want %d", lines, count)
+			}
+		})
+	}
+}
