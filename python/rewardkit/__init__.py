@@ -24,20 +24,20 @@ if TYPE_CHECKING:
 _MISSING = """
     AgentJudge Binary Criterion LLMJudge Likert Numeric Reward Score
     agents compare discover format_comparison format_trajectory isolation judges models
-    reward run run_multi runner trajectory __version__
+    reward run_multi trajectory __version__
 """
 
 
 def __getattr__(name: str) -> Any:
-    if not _connected():  # The rest is for programs that grade, and a check file is not one.
+    if name in ("NoRewardError", "run"):
+        return getattr(__getattr__("runner"), name)
+    if name == "runner" or (name in ("harbor", "ray") and not _connected()):
         from importlib import import_module
 
-        if name in ("NoRewardError", "run"):
-            return getattr(import_module(".runner", __name__), name)
-        if name in ("harbor", "ray", "runner"):
-            return import_module("." + name, __name__)
-        if name.startswith("_"):  # The import system goes on to look for a submodule.
-            raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
+        return import_module("." + name, __name__)
+    if name.startswith("_") and not _connected():
+        # The import system goes on to look for a submodule.
+        raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
     if name == "__all__":
         return ["criteria", "criterion", *sandbox.__all__, *criteria.__all__]
     return _member(__name__, name, missing=name in _MISSING.split())

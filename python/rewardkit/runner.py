@@ -1,4 +1,8 @@
-"""Grades a workspace from Python, by running the rewardkit program."""
+"""Grades a workspace from Python, by running the rewardkit program.
+
+A driver script in a suite's folder is loaded as a check file, so the Python engine has this module
+too. There it can be imported, and not used.
+"""
 
 from __future__ import annotations
 
@@ -8,8 +12,7 @@ import subprocess
 import sys
 from collections import deque
 
-from . import _binary
-from ._flags import flags
+from ._engine.channel import connected, refuse
 
 __all__ = ["NoRewardError", "run"]
 
@@ -33,6 +36,11 @@ def run(
     command's flags, such as max_concurrent_llm=4 or map={"/data": "data"}. A run that gives no
     reward raises NoRewardError.
     """
+    if connected():
+        refuse("rewardkit.run in a check file")
+    from . import _binary
+    from ._flags import flags
+
     path = os.path.join(os.getcwd(), output)  # Another thread may change the current folder.
     words = flags({**options, "workspace": os.fspath(workspace), "output": path})
     status, said = _execute([os.fspath(_binary.host()), "run", *words, "--", os.fspath(tests)])
@@ -41,6 +49,12 @@ def run(
     with open(path, encoding="utf-8") as file:
         rewards: dict[str, float] = json.load(file)
     return rewards
+
+
+def __getattr__(name: str) -> object:
+    if name.startswith("__"):
+        raise AttributeError(name)
+    refuse(f"{__name__}.{name}")
 
 
 def _execute(command: list[str]) -> tuple[int, str]:

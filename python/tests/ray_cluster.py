@@ -56,6 +56,9 @@ def errors_are_rows_or_raised():
     assert rewardkit.ray.grade("small", []).count() == 0
     with pytest.raises(rewardkit.NoRewardError, match="--on-eror"):
         rewardkit.ray.grade("small", ["."], on_eror="zero")
+    Path("small/a.star").write_text("file_exist('a')\n")
+    with pytest.raises(rewardkit.NoRewardError, match="file_exists"):
+        rewardkit.ray.grade("small", ["."])
 
 
 def a_killed_worker_loses_and_doubles_nothing():

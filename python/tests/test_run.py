@@ -68,6 +68,17 @@ def test_driver_scripts(grade, program):
     assert printed == "{'reward': 0.5}\n"
 
 
+def test_a_driver_script_in_the_suite(grade):
+    driver = """from rewardkit.runner import run
+if __name__ == "__main__":
+    run("tests")
+"""
+    Path("tests/drive.py").write_text(driver)
+    assert grade("a.star", HALF) == {"reward": 0.5}
+    with pytest.raises(rewardkit.NoRewardError, match="drive.py:3: rewardkit.run in a check file"):
+        grade("drive.py", driver.replace("==", "!="))
+
+
 def test_no_reward_raises_even_beside_an_old_one(grade):
     Path("out").mkdir()
     Path("out/reward.json").write_text('{"reward": 0}')

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _PUBLIC = (
     "rewardkit.criteria",
     "rewardkit.criteria._trajectory",
+    "rewardkit.runner",
     "rewardkit.sandbox",
     "rewardkit.session",
 )
