@@ -19,7 +19,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rewardkit/rewardkit/engine/criterion"
+	"github.com/rewardkit/rewardkit/internal/criterion"
 	"github.com/rewardkit/rewardkit/internal/py/data"
 	"github.com/rewardkit/rewardkit/internal/workspace"
 )

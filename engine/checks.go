@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/rewardkit/rewardkit/engine/criterion"
 	"github.com/rewardkit/rewardkit/engine/internal/registry"
 	"github.com/rewardkit/rewardkit/engine/internal/suite"
+	"github.com/rewardkit/rewardkit/internal/criterion"
 	"github.com/rewardkit/rewardkit/internal/isolate"
 	"github.com/rewardkit/rewardkit/scoring"
 )

@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/rewardkit/rewardkit/engine/criterion"
+	"github.com/rewardkit/rewardkit/internal/criterion"
 	"github.com/rewardkit/rewardkit/internal/proc"
 	"github.com/rewardkit/rewardkit/python"
 )

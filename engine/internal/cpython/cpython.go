@@ -21,8 +21,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/rewardkit/rewardkit/engine/criterion"
 	"github.com/rewardkit/rewardkit/engine/internal/registry"
+	"github.com/rewardkit/rewardkit/internal/criterion"
 	"github.com/rewardkit/rewardkit/internal/diag"
 	"github.com/rewardkit/rewardkit/internal/proc"
 	"github.com/rewardkit/rewardkit/internal/worker"

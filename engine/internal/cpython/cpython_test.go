@@ -20,9 +20,9 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/rewardkit/rewardkit/builtins"
-	"github.com/rewardkit/rewardkit/engine/criterion"
 	"github.com/rewardkit/rewardkit/engine/internal/registry"
 	"github.com/rewardkit/rewardkit/engine/internal/script"
+	"github.com/rewardkit/rewardkit/internal/criterion"
 	"github.com/rewardkit/rewardkit/internal/diag"
 	"github.com/rewardkit/rewardkit/internal/proc"
 	"github.com/rewardkit/rewardkit/internal/py/data"

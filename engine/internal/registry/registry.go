@@ -14,7 +14,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/rewardkit/rewardkit/engine/criterion"
+	"github.com/rewardkit/rewardkit/internal/criterion"
 	"github.com/rewardkit/rewardkit/internal/diag"
 )
 

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rewardkit/rewardkit/engine/criterion"
 	"github.com/rewardkit/rewardkit/engine/internal/registry"
+	"github.com/rewardkit/rewardkit/internal/criterion"
 	"github.com/rewardkit/rewardkit/internal/diag"
 	"github.com/rewardkit/rewardkit/internal/py"
 	"github.com/rewardkit/rewardkit/internal/py/lib/files"
