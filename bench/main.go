@@ -61,11 +61,15 @@ func run(only string) (err error) {
 	fmt.Println("| Workload | rewardkit | Baseline | Ratio | Target | Peak memory |")
 	fmt.Println("| --- | --- | --- | --- | --- | --- |")
 	var missed []string
-	for _, w := range workloads() {
+	for _, w := range slices.Concat(workloads(), builtinWorkloads()) {
 		if !selected.MatchString(w.name) {
 			continue
 		}
 		ours, baseline, err := l.measure(w)
+		if errors.Is(err, errNoModule) {
+			fmt.Printf("| %s | skipped | its Python has no %s | | %g | |\n", w.name, w.module, w.maxRatio)
+			continue
+		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", w.name, err)
 		}
@@ -79,6 +83,10 @@ func run(only string) (err error) {
 			missed = append(missed, w.name)
 		}
 	}
+	missedSize, err := l.reportSize()
+	if err != nil {
+		return err
+	}
 	missedLoads, err := l.reportLoads(selected)
 	if err != nil {
 		return err
@@ -87,10 +95,24 @@ func run(only string) (err error) {
 	if err != nil {
 		return err
 	}
-	if missed = slices.Concat(missed, missedLoads, missedBatches); len(missed) > 0 {
+	if missed = slices.Concat(missed, missedSize, missedLoads, missedBatches); len(missed) > 0 {
 		return fmt.Errorf("missed the target: %s", strings.Join(missed, "; "))
 	}
 	return nil
+}
+
+// reportSize prints the size of the binary, and names it if it misses its target.
+func (l *lab) reportSize() (missed []string, err error) {
+	const name, maxMB = "the stripped binary", 35
+	info, err := os.Stat(l.rewardkit)
+	if err != nil {
+		return nil, err
+	}
+	fmt.Printf("\nSize of %s: %.1f MB (target %d)\n", name, float64(info.Size())/megabyte, maxMB)
+	if info.Size() > maxMB*megabyte {
+		return []string{name}, nil
+	}
+	return nil, nil
 }
 
 func build(binary, pkg string) error {
@@ -110,6 +132,28 @@ func findPython() (string, error) {
 	return strings.TrimSpace(string(path)), nil
 }
 
+var errNoModule = errors.New("the baseline's Python lacks a module")
+
+// pythonBaseline returns the program that runs the baseline.py in dir.
+func pythonBaseline(w workload, dir string) (program, error) {
+	python, err := findPython()
+	if err != nil {
+		return program{}, err
+	}
+	if w.module != "" && exec.Command(python, "-c", "import "+w.module).Run() != nil {
+		return program{}, errNoModule
+	}
+	baseline := program{Argv: []string{python, "baseline.py"}, Stdout: w.stdout}
+	if w.stdout != "" {
+		return baseline, nil
+	}
+	cmd := exec.Command(python, "baseline.py")
+	cmd.Dir, cmd.Stderr = dir, os.Stderr
+	stdout, err := cmd.Output()
+	baseline.Stdout = string(stdout)
+	return baseline, err
+}
+
 // measure lays out a workload in a folder of its own, and times both sides in it.
 func (l *lab) measure(w workload) (ours, baseline figures, err error) {
 	dir, err := os.MkdirTemp(l.dir, "workload-")
@@ -125,11 +169,10 @@ func (l *lab) measure(w workload) (ours, baseline figures, err error) {
 	}
 	other, env := program{Argv: []string{l.empty}}, os.Environ()
 	if w.python {
-		python, err := findPython()
-		if err != nil {
+		if other, err = pythonBaseline(w, dir); err != nil {
 			return ours, baseline, err
 		}
-		other, env = program{Argv: []string{python, "baseline.py"}, Stdout: w.stdout}, append(env, "REWARDKIT_PYTHON="+python)
+		w.stdout, env = other.Stdout, append(env, "REWARDKIT_PYTHON="+other.Argv[0])
 	}
 	argv := []string{l.rewardkit, "run", "tests", "--workspace", "app", "--output", "out/reward.json"}
 	if w.check {

@@ -12,7 +12,7 @@ type workload struct {
 	name   string
 	files  func() map[string]string
 	flags  []string
-	stdout string // the right rewards
+	stdout string // the right rewards; empty stands for what baseline.py prints
 	rounds int
 
 	// check times "rewardkit check" in place of a run. Its stdout is only how the output ends.
@@ -21,6 +21,7 @@ type workload struct {
 	// python says that the baseline is the workload's baseline.py, which prints
 	// the same, and not an empty Go program.
 	python bool
+	module string // what that imports beyond the standard library
 
 	maxRatio float64 // of the median times
 	maxMB    float64 // of peak memory; 0 is no target

@@ -1,0 +1,156 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"image/png"
+	"maps"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// builtinWorkloads holds the built-in criteria to a Python script that makes
+// the same checks one by one, and reads the file anew for each.
+func builtinWorkloads() []workload {
+	const full = "reward: 1.0\n"
+	return []workload{{
+		name: "1,000 file_contains on one small file, against Python", files: manySmallChecks,
+		python: true, stdout: full, rounds: 51, maxRatio: 0.7,
+	}, {
+		name: "file_contains and file_contains_regex on 100 MB, against Python", files: longLog,
+		python: true, stdout: full, rounds: 11, maxRatio: 0.5,
+	}, {
+		name: "20 json_path_equals on 10 MB, against Python", files: largeJSON,
+		python: true, stdout: full, rounds: 5, maxRatio: 0.1,
+	}, {
+		name: "diff_ratio on 60 KB of source, against Python", files: editedSource,
+		python: true, rounds: 5, maxRatio: 0.1,
+	}, {
+		name: "image_similarity on two 4000×3000 PNGs, against Pillow", files: twoImages,
+		python: true, module: "PIL", stdout: "reward: 0.99\n", rounds: 7, maxRatio: 1,
+	}}
+}
+
+// printMean ends a baseline that has made a list of scores.
+const printMean = "print('reward:', round(sum(scores) / len(scores), 4))\n"
+
+func manySmallChecks() map[string]string {
+	var checks, words strings.Builder
+	for i := range 1000 {
+		fmt.Fprintf(&checks, "file_contains('words.txt', 'word%d')\n", i%100)
+	}
+	for i := range 100 {
+		fmt.Fprintf(&words, "word%d\n", i)
+	}
+	return map[string]string{
+		"tests/checks.star": checks.String(),
+		"app/words.txt":     words.String(),
+		"baseline.py": `scores = []
+for i in range(1000):
+    with open("app/words.txt", encoding="utf-8") as f:
+        scores.append(f"word{i % 100}" in f.read())
+` + printMean,
+	}
+}
+
+func longLog() map[string]string {
+	log := make([]byte, 0, 101*megabyte)
+	for i := 0; len(log) < 100*megabyte; i++ {
+		log = fmt.Appendf(log, "step %d: loss 0.%04d, the batch took %d ms\n", i, i%9973, i%89)
+	}
+	return map[string]string{
+		"tests/checks.star": "file_contains('log.txt', 'training done')\nfile_contains_regex('log.txt', r'accuracy: \\d+\\.\\d+')\n",
+		"app/log.txt":       string(log) + "training done, accuracy: 0.93\n",
+		"baseline.py": `import re
+def read():
+    with open("app/log.txt", encoding="utf-8") as f:
+        return f.read()
+scores = ["training done" in read(), bool(re.search(r"accuracy: \d+\.\d+", read()))]
+` + printMean,
+	}
+}
+
+func largeJSON() map[string]string {
+	document, rows := []byte(`{"rows": [`), 0
+	for ; len(document) < 10*megabyte; rows++ {
+		document = fmt.Appendf(document, `{"id": %d, "name": "row %[1]d", "price": %d.25, "tags": ["new", "paid"], "open": true},`+"\n", rows, rows%500)
+	}
+	var checks strings.Builder
+	for i := range 20 {
+		fmt.Fprintf(&checks, "json_path_equals('data.json', 'rows.%d.name', 'row %[1]d')\n", i*(rows/20))
+	}
+	return map[string]string{
+		"tests/checks.star": checks.String(),
+		"app/data.json":     string(document) + "{}]}\n",
+		"baseline.py": fmt.Sprintf(`import json
+def check(row):
+    with open("app/data.json", encoding="utf-8") as f:
+        return json.load(f)["rows"][row]["name"] == f"row {row}"
+scores = [check(i * %d) for i in range(20)]
+`, rows/20) + printMean,
+	}
+}
+
+// editedSource changes one word in fifty of some of the project's own source.
+func editedSource() map[string]string {
+	var source string
+	files := readFiles("builtins")
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if strings.HasSuffix(name, ".go") {
+			source += files[name]
+		}
+	}
+	source = strings.ToValidUTF8(source[:min(len(source), 60_000)], "")
+	random := rand.New(rand.NewPCG(1, 2))
+	edited := regexp.MustCompile(`\w+`).ReplaceAllStringFunc(source, func(word string) string {
+		if random.IntN(50) == 0 {
+			return fmt.Sprint("other", random.IntN(1000))
+		}
+		return word
+	})
+	return map[string]string{
+		"tests/checks.star": fmt.Sprintf("diff_ratio('source.txt', %q)\n", source),
+		"app/source.txt":    edited,
+		"baseline.py": fmt.Sprintf(`import difflib
+with open("app/source.txt", encoding="utf-8") as f:
+    scores = [difflib.SequenceMatcher(None, f.read().strip(), %q.strip()).ratio()]
+`, source) + printMean,
+	}
+}
+
+// twoImages makes gradients with a photograph's grain, which differ in a hundredth of their pixels.
+func twoImages() map[string]string {
+	const width, height = 4000, 3000
+	img, random := image.NewNRGBA(image.Rect(0, 0, width, height)), rand.New(rand.NewPCG(1, 2))
+	for y := range height {
+		for x := range width {
+			grain := random.IntN(4)
+			copy(img.Pix[img.PixOffset(x, y):], []byte{byte(x/17 + grain), byte(y/13 + grain), byte((x+y)/29 + grain), 255})
+		}
+	}
+	encode := func() string {
+		var encoded bytes.Buffer
+		_ = png.Encode(&encoded, img) // Only the writer can fail.
+		return encoded.String()
+	}
+	first := encode()
+	for y := range height / 10 {
+		for x := range width / 10 {
+			img.Pix[img.PixOffset(x, y)] ^= 0x80
+		}
+	}
+	return map[string]string{
+		"tests/checks.star": "image_similarity('a.png', 'b.png')\n",
+		"app/a.png":         first,
+		"app/b.png":         encode(),
+		"baseline.py": `from PIL import Image, ImageChops
+a, b = Image.open("app/a.png").convert("RGBA"), Image.open("app/b.png").convert("RGBA")
+red, green, blue, alpha = ImageChops.difference(a, b).split()
+largest = ImageChops.lighter(ImageChops.lighter(red, green), ImageChops.lighter(blue, alpha))
+scores = [largest.histogram()[0] / (a.width * a.height)]
+` + printMean,
+	}
+}
