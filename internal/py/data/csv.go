@@ -1,7 +1,6 @@
 package data
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"slices"
@@ -81,7 +80,7 @@ const (
 const endOfLine rune = -2
 
 // NewCSVReader reads the lines that next returns, with or without their
-// endings, until it returns io.EOF. See Lines and StreamLines.
+// endings, until it returns io.EOF. See Lines.
 func NewCSVReader(dialect CSVDialect, next func() (string, error)) *CSVReader {
 	if dialect.Quoting == QuoteNone {
 		dialect.Quote = NoChar
@@ -289,22 +288,6 @@ func Lines(text string) func() (string, error) {
 				end = len(text)
 			}
 			untilLF, text = text[:end], text[end:]
-		}
-		return cutAtCR(&untilLF), nil
-	}
-}
-
-// StreamLines is Lines for UTF-8 text that is read as it is needed.
-func StreamLines(source io.Reader) func() (string, error) {
-	reader := bufio.NewReaderSize(source, 64<<10)
-	var untilLF string
-	return func() (string, error) {
-		if untilLF == "" {
-			read, err := reader.ReadString('\n')
-			if err != nil && (err != io.EOF || read == "") {
-				return "", err
-			}
-			untilLF = read
 		}
 		return cutAtCR(&untilLF), nil
 	}

@@ -1,7 +1,7 @@
 package runtime
 
 // CoreTypes lists the types of this package whose instances have attributes,
-// besides ExceptionTypes. It is for the static check.
+// besides the exceptions. It is for the static check.
 var CoreTypes = []*Type{
 	BoolType, BytesType, DictType, FloatType, FrozenSetType, IntType, ListType,
 	RangeType, SetType, SliceType, StrType, TupleType, TypeType,

@@ -126,14 +126,6 @@ func TestPrintWritesToStderr(t *testing.T) {
 	}
 }
 
-func TestEveryExceptionIsABuiltin(t *testing.T) {
-	for _, class := range runtime.ExceptionTypes {
-		if runtime.Builtins.Type(class.Name) != class {
-			t.Errorf("%s is not among the built-ins", class.Name)
-		}
-	}
-}
-
 func TestBuiltinsDoNotHideWhatIsUnsupported(t *testing.T) {
 	for _, source := range []string{`eval`, `hasattr(int, "__mro__")`, `getattr(1, "__sizeof__", None)`} {
 		v, err := newCallEvaluator(t.Context()).run(source)

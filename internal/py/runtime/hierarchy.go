@@ -68,20 +68,3 @@ var (
 	Warning                   = &Type{Name: "Warning", Bases: []*Type{ExceptionType}}
 	ZeroDivisionError         = &Type{Name: "ZeroDivisionError", Bases: []*Type{ArithmeticError}}
 )
-
-// ExceptionTypes lists the built-in exceptions. Python also knows OSError as
-// IOError and EnvironmentError.
-var ExceptionTypes = []*Type{
-	ArithmeticError, AssertionError, AttributeError, BaseException, BlockingIOError, BrokenPipeError,
-	BufferError, BytesWarning, ChildProcessError, ConnectionAbortedError, ConnectionError,
-	ConnectionRefusedError, ConnectionResetError, DeprecationWarning, EOFError, EncodingWarning,
-	ExceptionType, FileExistsError, FileNotFoundError, FloatingPointError, FutureWarning, GeneratorExit,
-	ImportError, ImportWarning, IndentationError, IndexError, InterruptedError, IsADirectoryError,
-	KeyError, KeyboardInterrupt, LookupError, MemoryError, ModuleNotFoundError, NameError,
-	NotADirectoryError, NotImplementedError, OSError, OverflowError, PendingDeprecationWarning,
-	PermissionError, ProcessLookupError, RecursionError, ReferenceError, ResourceWarning, RuntimeError,
-	RuntimeWarning, StopAsyncIteration, StopIteration, SyntaxError, SyntaxWarning, SystemError,
-	SystemExit, TabError, TimeoutError, TypeError, UnboundLocalError, UnicodeDecodeError,
-	UnicodeEncodeError, UnicodeError, UnicodeTranslateError, UnicodeWarning, UserWarning, ValueError,
-	Warning, ZeroDivisionError,
-}

@@ -33,9 +33,6 @@ const (
 // NewSet returns an empty set.
 func NewSet() *Set { return &Set{} }
 
-// Frozen reports whether s is a frozenset.
-func (s *Set) Frozen() bool { return s.frozen }
-
 // find returns the entry that has a key, else the one where it belongs. With a
 // nil key it just finds room.
 func (s *Set) find(th *Thread, e setEntry) (*setEntry, error) {

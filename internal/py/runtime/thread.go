@@ -75,18 +75,12 @@ const (
 	MaxFrames = 1000
 	// maxNesting bounds recursion through nested values, as CPython's limit on C recursion does.
 	maxNesting = 10000
-	threadKey  = "py"
 )
 
 // NewThread returns a thread that stops when ctx does.
 func NewThread(ctx context.Context, host *Host) *Thread {
-	th := &Thread{Host: host, Context: ctx, Starlark: &starlark.Thread{}}
-	th.Starlark.SetLocal(threadKey, th)
-	return th
+	return &Thread{Host: host, Context: ctx, Starlark: &starlark.Thread{}}
 }
-
-// ThreadOf returns the Thread whose Starlark field is thread.
-func ThreadOf(thread *starlark.Thread) *Thread { return thread.Local(threadKey).(*Thread) }
 
 // Blocking lets other threads run while wait does. wait must not touch any value.
 func (th *Thread) Blocking(wait func()) {
