@@ -118,12 +118,14 @@ func getItem(th *runtime.Thread, _ runtime.Value, args []runtime.Value) (runtime
 	return runtime.GetItem(th, args[0], args[1])
 }
 
-func is(_ *runtime.Thread, _ runtime.Value, args []runtime.Value) (runtime.Value, error) {
-	return runtime.Bool(runtime.Is(args[0], args[1])), nil
+func is(th *runtime.Thread, _ runtime.Value, args []runtime.Value) (runtime.Value, error) {
+	same, err := runtime.Identical(th, args[0], args[1])
+	return runtime.Bool(same), err
 }
 
-func isNot(_ *runtime.Thread, _ runtime.Value, args []runtime.Value) (runtime.Value, error) {
-	return runtime.Bool(!runtime.Is(args[0], args[1])), nil
+func isNot(th *runtime.Thread, _ runtime.Value, args []runtime.Value) (runtime.Value, error) {
+	same, err := runtime.Identical(th, args[0], args[1])
+	return runtime.Bool(!same), err
 }
 
 func not(_ *runtime.Thread, _ runtime.Value, args []runtime.Value) (runtime.Value, error) {
