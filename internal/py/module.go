@@ -71,6 +71,22 @@ func (in *Interpreter) load(th *runtime.Thread, loc location) (*Module, error) {
 	return m, nil
 }
 
+// callerModule names the module of the thread's innermost Python frame, or
+// __main__ if there is none, as CPython does.
+func (in *Interpreter) callerModule(th *runtime.Thread) string {
+	if frames := lower.Frames(th.Starlark.CallStack()); len(frames) > 0 {
+		in.filesMu.Lock()
+		running := in.shown[frames[len(frames)-1].Pos.File]
+		in.filesMu.Unlock()
+		for _, m := range in.modules {
+			if running != nil && m.source == running {
+				return m.Globals.Name
+			}
+		}
+	}
+	return "__main__"
+}
+
 // waitsFor reports whether thread is other, or cannot go on until other does.
 func (in *Interpreter) waitsFor(thread, other *runtime.Thread) bool {
 	for thread != other {

@@ -104,6 +104,7 @@ func New(options Options) *Interpreter {
 	}
 	in.host.NewPath = in.newPath
 	in.host.NewTemporal = datetime.FromTemporal
+	in.host.CallerModule = in.callerModule
 	in.host.Open = files.BuiltinOpen
 	if in.host.Env == nil {
 		in.host.Env = proc.NewEnv(nil)

@@ -30,6 +30,8 @@ type Host struct {
 	NewTemporal func(th *Thread, t data.Temporal) (Value, error)
 	// Open is the built-in open, whose file objects belong to the library.
 	Open Func
+	// CallerModule names the module whose code a thread is running.
+	CallerModule func(th *Thread) string
 
 	modules map[*ModuleDef]*Module
 	state   map[any]any

@@ -85,7 +85,7 @@ func namedTupleClass(th *runtime.Thread, _ runtime.Value, args []runtime.Value) 
 	}
 	module, ok := args[4].(runtime.Str)
 	if !ok {
-		module = "collections"
+		module = runtime.Str(th.CallerModule(th))
 	}
 	return NewNamedTuple(string(module), name, fields, defaults), nil
 }
