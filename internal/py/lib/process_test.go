@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/rewardkit/rewardkit/internal/proc"
 	"github.com/rewardkit/rewardkit/internal/py"
 	"github.com/rewardkit/rewardkit/internal/py/runtime"
@@ -63,19 +61,5 @@ func TestChildren(t *testing.T) {
 				t.Errorf("got %q, %v and the warnings %q; want %q and %d", out.printed.String(), err, warnings, c.want, c.warnings)
 			}
 		})
-	}
-}
-
-// TestProcess compares what the programs of testdata/process print with what CPython 3.12 does.
-func TestProcess(t *testing.T) {
-	for _, name := range []string{"clocks", "codecs_and_locks", "subprocess_use"} {
-		program := "testdata/process/" + name + ".py"
-		want, err := os.ReadFile(program + ".out")
-		if err != nil {
-			t.Fatal(err)
-		}
-		if diff := cmp.Diff(strings.Split(string(want), "\n"), strings.Split(runInEmptyFolder(t, program), "\n")); diff != "" {
-			t.Errorf("%s: -want +got:\n%s", name, diff)
-		}
 	}
 }

@@ -6,27 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/rewardkit/rewardkit/internal/proc"
 	"github.com/rewardkit/rewardkit/internal/py"
 )
-
-func TestSystem(t *testing.T) {
-	for _, name := range []string{"names.py", "trees.py", "guard.star"} {
-		t.Run(name, func(t *testing.T) {
-			program := filepath.Join("testdata/system", name)
-			want, err := os.ReadFile(program + ".out")
-			if err != nil {
-				t.Fatal(err)
-			}
-			got := runInEmptyFolder(t, program)
-			if diff := cmp.Diff(strings.Split(string(want), "\n"), strings.Split(got, "\n")); diff != "" {
-				t.Errorf("-want +got:\n%s", diff)
-			}
-		})
-	}
-}
 
 func TestCloseRemovesTemporaries(t *testing.T) {
 	root, tmp := t.TempDir(), t.TempDir()

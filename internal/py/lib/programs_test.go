@@ -44,16 +44,16 @@ func runInEmptyFolder(t *testing.T, program string) string {
 	return out.String()
 }
 
-// TestFilesAndData compares what the programs of testdata/files print with the
-// .out files beside them. That of a .py program is what CPython 3.12 prints in
-// an empty folder, with HOME set to /home/grader.
-func TestFilesAndData(t *testing.T) {
-	goldens, _ := filepath.Glob("testdata/files/*.out")
+// TestPrograms compares what the programs of testdata print with the .out files
+// beside them. That of a .py program is what CPython 3.12 prints in an empty
+// folder, with HOME set to /home/grader.
+func TestPrograms(t *testing.T) {
+	goldens, _ := filepath.Glob("testdata/*/*.out")
 	if len(goldens) == 0 {
 		t.Fatal("no programs")
 	}
 	for _, golden := range goldens {
-		t.Run(filepath.Base(golden), func(t *testing.T) {
+		t.Run(strings.TrimPrefix(golden, "testdata/"), func(t *testing.T) {
 			t.Parallel()
 			want, err := os.ReadFile(golden)
 			if err != nil {
