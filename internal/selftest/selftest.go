@@ -106,7 +106,11 @@ func (t *test) gradeCopy(ctx context.Context, o *Outcome) (err error) {
 
 	opts := t.Grading
 	opts.Workspace, opts.ErrorsScoreZero = view.Dir, false
-	opts.Maps = slices.Concat([]engine.Map{{From: "/tests", To: t.Suite}}, view.Maps, []engine.Map{{From: "/app", To: view.Dir}})
+	opts.Maps = []engine.Map{{From: "/tests", To: t.Suite}}
+	for _, m := range view.Maps {
+		opts.Maps = append(opts.Maps, engine.Map(m))
+	}
+	opts.Maps = append(opts.Maps, engine.Map{From: "/app", To: view.Dir})
 	if t.Timeout > 0 {
 		opts.Deadline = time.Now().Add(t.Timeout)
 	}
@@ -157,7 +161,7 @@ func (o *Outcome) record(result *scoring.Result, failures diag.List, dir string)
 func (t *test) copyOf(ctx context.Context, o *Outcome) (*workspace.Workspace, func() error, error) {
 	ws := &workspace.Workspace{Env: t.env}
 	for _, m := range t.Grading.Maps {
-		ws.Maps = append(ws.Maps, engine.Map{From: m.From, To: filepath.Clean(t.env.Abs(m.To))})
+		ws.Maps = append(ws.Maps, workspace.Map{From: m.From, To: filepath.Clean(t.env.Abs(m.To))})
 	}
 	var err error
 	if o.Kind != Empty {
