@@ -86,6 +86,8 @@ func instructions(template string, c *call, notes []string) string {
 	return strings.Join(append(sections, replyShape(criteria)), "\n\n")
 }
 
+// replyShape tells the model what JSON to answer with.
+//
 // A reply gives an "explanation", since asking for "reasoning" can draw a
 // refusal. It comes before the score, so that the score can follow from it.
 func replyShape(criteria []schema.Criterion) string {

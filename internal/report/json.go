@@ -1,5 +1,10 @@
 // Package report presents a result: a file for each format, each a function of
 // the result alone, and the diagnostics of a run on the terminal.
+//
+// [Formats] is the table of formats, and each renders a [Record]: that of a run,
+// or one that [ReadDetails] reads back. A [Terminal] prints diagnostics, and
+// [Page] and [Markup] build the HTML that all pages share. Where a report is
+// written is the business of the caller.
 package report
 
 import (
