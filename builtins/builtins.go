@@ -2,14 +2,17 @@
 // file_exists and command_succeeds.
 //
 // [All] returns the one table of them. A row, a [Builtin], has what the manual
-// and editors show, and [Builtin.Definition] makes it callable. Arguments are
-// checked at the call, so a mistake in a suite surfaces before anything runs.
-// A program adds a built-in of its own by giving a Builtin a [ScoreFunc].
+// and editors show. Arguments are checked at the call, so a mistake in a suite
+// surfaces before anything runs. A program adds a built-in of its own by giving
+// a Builtin a [ScoreFunc], and passing it in the engine's options.
 //
 // When a check runs, the cause of any trouble decides the outcome. A submission
 // that is missing, malformed, too big or too slow scores 0, with a reason that
 // says what was wanted and what was found. A fault of the machine, or the end
 // of the context, is an error and never a score.
+//
+// All of the package is promised to programs but [Definitions], which is
+// exported for the engine and may change in any release.
 package builtins
 
 import (
@@ -69,11 +72,6 @@ func (b Builtin) Signature() string {
 	return b.Name + "(" + strings.Join(params, ", ") + ")"
 }
 
-// Definition returns the built-in as something that check files can call.
-func (b Builtin) Definition() criterion.Definition {
-	return criterion.Definition{Name: b.Name, Bind: b.bind}
-}
-
 func (b Builtin) bind(c criterion.Call) (criterion.Check, error) {
 	args, err := b.bindArguments(c)
 	if err != nil {
@@ -91,7 +89,7 @@ func (b Builtin) bind(c criterion.Call) (criterion.Check, error) {
 	}
 	for _, arg := range args {
 		switch text, isText := arg.value.(string); {
-		case arg.param.Type == Command:
+		case arg.param.Type == commandType:
 			check.Command = &text
 		case arg.param.Type == Path && isText && arg.given:
 			check.Paths = append(check.Paths, text)
@@ -113,7 +111,7 @@ func (b Builtin) describe(args []argument) string {
 			if arg.param.Name != name {
 				continue
 			}
-			if arg.param.Type == Path || arg.param.Type == URL || arg.param.Type == Cell {
+			if arg.param.Type == Path || arg.param.Type == urlType || arg.param.Type == cellType {
 				out.WriteString(data.Str(arg.written))
 			} else {
 				out.WriteString(show(arg.written))

@@ -41,7 +41,7 @@ func (a args) bind() (criterion.Check, error) {
 			c.Args = append(c.Args, arg)
 		}
 	}
-	return table[slices.IndexFunc(table, func(b Builtin) bool { return b.Name == a[0] })].Definition().Bind(c)
+	return table[slices.IndexFunc(table, func(b Builtin) bool { return b.Name == a[0] })].bind(c)
 }
 
 func submission(t testing.TB, files map[string]string) *workspace.Workspace {

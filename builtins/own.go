@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rewardkit/rewardkit/internal/criterion"
 	"github.com/rewardkit/rewardkit/internal/py/data"
 )
 
@@ -68,17 +69,21 @@ func argumentAs[T any](in Input, name string) T {
 	panic(fmt.Sprintf("it has no parameter %q of Go type %T", name, *new(T)))
 }
 
-// With returns [All] followed by a program's own built-ins, or the first mistake in those.
-func With(own ...Builtin) ([]Builtin, error) {
-	all := All()
+// Definitions returns what check files can call: [All], followed by a program's
+// own built-ins. Its error is the first mistake in those. It is for the engine.
+func Definitions(own ...Builtin) ([]criterion.Definition, error) {
+	all := make([]criterion.Definition, 0, len(table)+len(own))
+	for i := range table {
+		all = append(all, criterion.Definition{Name: table[i].Name, Bind: table[i].bind})
+	}
 	for _, b := range own {
-		if slices.ContainsFunc(all, func(other Builtin) bool { return other.Name == b.Name }) {
+		if slices.ContainsFunc(all, func(other criterion.Definition) bool { return other.Name == b.Name }) {
 			return nil, fmt.Errorf("cannot add the built-in %q: there is one of that name", b.Name)
 		}
 		if err := b.adopt(); err != nil {
 			return nil, fmt.Errorf("cannot add the built-in %q: %w", b.Name, err)
 		}
-		all = append(all, b)
+		all = append(all, criterion.Definition{Name: b.Name, Bind: b.bind})
 	}
 	return all, nil
 }

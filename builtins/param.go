@@ -29,36 +29,39 @@ type Type int
 
 // The types of parameters.
 const (
-	Value     Type = iota // any plain value
-	String                // a str
-	Path                  // a str or a Path, from the workspace
-	Pattern               // a regular expression in Python's syntax
-	Command               // text for /bin/sh
-	URL                   // an http or https address
-	Cell                  // a spreadsheet's cell, such as "B2"
-	Char                  // one character that can separate fields
-	Int                   // an int
-	Count                 // an int that is not negative
-	Column                // a name or an index
-	Seconds               // a positive number
-	Bool                  // a bool
-	Float                 // a number that is not NaN
-	Tolerance             // a finite number that is not negative
+	String  Type = iota + 1 // a str
+	Path                    // a str or a Path, from the workspace
+	Int                     // an int
+	Count                   // an int that is not negative
+	Float                   // a number that is not NaN
+	Seconds                 // a positive number
+	Bool                    // a bool
+
+	// Only the standard built-ins take these.
+
+	valueType     // any plain value
+	patternType   // a regular expression in Python's syntax
+	commandType   // text for /bin/sh
+	urlType       // an http or https address
+	cellType      // a spreadsheet's cell, such as "B2"
+	charType      // one character that can separate fields
+	columnType    // a name or an index
+	toleranceType // a finite number that is not negative
 )
 
 // Annotation returns the type of the parameter as Python spells it, such as "str | Path".
 func (p Param) Annotation() string {
 	name := "str"
 	switch p.Type {
-	case Value:
+	case valueType:
 		name = "object"
 	case Path:
 		name = "str | Path"
 	case Int, Count:
 		name = "int"
-	case Column:
+	case columnType:
 		name = "int | str"
-	case Seconds, Tolerance, Float:
+	case Seconds, toleranceType, Float:
 		name = "float"
 	case Bool:
 		name = "bool"
@@ -82,7 +85,7 @@ var errType = errors.New("wrong type")
 
 // convert checks an argument, and returns it in the form that checks use.
 func (p Param) convert(v any) (any, error) {
-	if p.Type == Value || v == nil && p.Nullable {
+	if p.Type == valueType || v == nil && p.Nullable {
 		return v, nil
 	}
 	if path, ok := v.(data.Path); ok && p.Type == Path {
@@ -90,14 +93,14 @@ func (p Param) convert(v any) (any, error) {
 	}
 	text, isText := v.(string)
 	switch p.Type {
-	case Int, Count, Column:
-		if isText && p.Type == Column {
+	case Int, Count, columnType:
+		if isText && p.Type == columnType {
 			return text, nil
 		}
 		return toInt(v, p.Type == Count)
 	case Seconds:
 		return toDuration(v)
-	case Tolerance:
+	case toleranceType:
 		return toTolerance(v)
 	case Float:
 		x, ok := toFloat(v)
@@ -122,15 +125,15 @@ func (p Param) convert(v any) (any, error) {
 
 func (t Type) parse(text string) (any, error) {
 	switch t {
-	case Path, Command:
+	case Path, commandType:
 		if strings.Contains(text, "\x00") {
 			return nil, errors.New("it holds a NUL character")
 		}
-	case Pattern:
+	case patternType:
 		return regex.Compile(text, 0)
-	case Cell:
+	case cellType:
 		return xlsx.ParseRef(text)
-	case URL:
+	case urlType:
 		u, err := url.Parse(strings.TrimSpace(text))
 		if err != nil {
 			return nil, errors.Unwrap(err) // The wrapper only repeats the address.
@@ -139,7 +142,7 @@ func (t Type) parse(text string) (any, error) {
 			return nil, errors.New("want http:// or https:// and a host")
 		}
 		return u, nil
-	case Char:
+	case charType:
 		r, size := utf8.DecodeRuneInString(text)
 		if r == utf8.RuneError || size != len(text) || strings.ContainsRune("\r\n\"", r) {
 			return nil, errors.New("want one character, and neither a quote nor a line end")

@@ -8,7 +8,7 @@ var table = []Builtin{{
 	Example:     `command_output_contains("make test", "12 passed")`,
 	Description: "The output of {cmd} contains {text}",
 	Params: []Param{
-		{Name: "cmd", Type: Command},
+		{Name: "cmd", Type: commandType},
 		{Name: "text", Type: String},
 		{Name: "cwd", Type: Path, Optional: true, Nullable: true},
 		{Name: "timeout", Type: Seconds, Optional: true, Default: int64(30), Nullable: true},
@@ -22,7 +22,7 @@ var table = []Builtin{{
 	Example:     `command_output_matches("python sum.py 2 3", "5")`,
 	Description: "The output of {cmd} is {expected}",
 	Params: []Param{
-		{Name: "cmd", Type: Command},
+		{Name: "cmd", Type: commandType},
 		{Name: "expected", Type: String},
 		{Name: "cwd", Type: Path, Optional: true, Nullable: true},
 		{Name: "timeout", Type: Seconds, Optional: true, Default: int64(30), Nullable: true},
@@ -34,8 +34,8 @@ var table = []Builtin{{
 	Example:     `command_output_matches_regex("./app --version", r"\d+\.\d+")`,
 	Description: "The output of {cmd} matches {pattern}",
 	Params: []Param{
-		{Name: "cmd", Type: Command},
-		{Name: "pattern", Type: Pattern},
+		{Name: "cmd", Type: commandType},
+		{Name: "pattern", Type: patternType},
 		{Name: "cwd", Type: Path, Optional: true, Nullable: true},
 		{Name: "timeout", Type: Seconds, Optional: true, Default: int64(30), Nullable: true},
 	},
@@ -46,7 +46,7 @@ var table = []Builtin{{
 	Example:     `command_succeeds("make", cwd="src", timeout=120)`,
 	Description: "{cmd} succeeds",
 	Params: []Param{
-		{Name: "cmd", Type: Command},
+		{Name: "cmd", Type: commandType},
 		{Name: "cwd", Type: Path, Optional: true, Nullable: true},
 		{Name: "timeout", Type: Seconds, Optional: true, Default: int64(30), Nullable: true},
 	},
@@ -63,10 +63,10 @@ var table = []Builtin{{
 	Params: []Param{
 		{Name: "path", Type: Path},
 		{Name: "row", Type: Int},
-		{Name: "col", Type: Column},
-		{Name: "expected", Type: Value},
-		{Name: "delimiter", Type: Char, Optional: true, Default: ","},
-		{Name: "tolerance", Type: Tolerance, Optional: true, Nullable: true},
+		{Name: "col", Type: columnType},
+		{Name: "expected", Type: valueType},
+		{Name: "delimiter", Type: charType, Optional: true, Default: ","},
+		{Name: "tolerance", Type: toleranceType, Optional: true, Nullable: true},
 	},
 	holdsFiles: true,
 	lint:       lintCSVCell,
@@ -100,7 +100,7 @@ var table = []Builtin{{
 		"to match at every line.",
 	Example:     `file_contains_regex("train.log", r"(?m)^accuracy: 0\.9\d")`,
 	Description: "{path} matches {pattern}",
-	Params:      []Param{{Name: "path", Type: Path}, {Name: "pattern", Type: Pattern}},
+	Params:      []Param{{Name: "path", Type: Path}, {Name: "pattern", Type: patternType}},
 	holdsFiles:  true,
 	run:         fileContainsRegex,
 }, {
@@ -140,7 +140,7 @@ var table = []Builtin{{
 	Example:     `http_response_contains("http://localhost:8000/health", "ok")`,
 	Description: "The response from {url} contains {text}",
 	Params: []Param{
-		{Name: "url", Type: URL},
+		{Name: "url", Type: urlType},
 		{Name: "text", Type: String},
 		{Name: "timeout", Type: Seconds, Optional: true, Default: int64(10), Nullable: true},
 	},
@@ -152,7 +152,7 @@ var table = []Builtin{{
 	Example:     `http_status_equals("http://localhost:8000/missing", 404)`,
 	Description: "{url} answers with status {status}",
 	Params: []Param{
-		{Name: "url", Type: URL},
+		{Name: "url", Type: urlType},
 		{Name: "status", Type: Int, Optional: true, Default: int64(200)},
 		{Name: "timeout", Type: Seconds, Optional: true, Default: int64(10), Nullable: true},
 	},
@@ -187,8 +187,8 @@ var table = []Builtin{{
 	Params: []Param{
 		{Name: "path", Type: Path},
 		{Name: "key", Type: String},
-		{Name: "expected", Type: Value},
-		{Name: "tolerance", Type: Tolerance, Optional: true, Nullable: true},
+		{Name: "expected", Type: valueType},
+		{Name: "tolerance", Type: toleranceType, Optional: true, Nullable: true},
 	},
 	holdsFiles: true,
 	lint:       lintJSONValue,
@@ -202,8 +202,8 @@ var table = []Builtin{{
 	Params: []Param{
 		{Name: "path", Type: Path},
 		{Name: "json_path", Type: String},
-		{Name: "expected", Type: Value},
-		{Name: "tolerance", Type: Tolerance, Optional: true, Nullable: true},
+		{Name: "expected", Type: valueType},
+		{Name: "tolerance", Type: toleranceType, Optional: true, Nullable: true},
 	},
 	holdsFiles: true,
 	lint:       lintJSONValue,
@@ -218,8 +218,8 @@ var table = []Builtin{{
 	Params: []Param{
 		{Name: "db_path", Type: Path},
 		{Name: "query", Type: String},
-		{Name: "expected", Type: Value},
-		{Name: "tolerance", Type: Tolerance, Optional: true, Nullable: true},
+		{Name: "expected", Type: valueType},
+		{Name: "tolerance", Type: toleranceType, Optional: true, Nullable: true},
 	},
 	run: sqliteQueryEquals,
 }, {
@@ -245,7 +245,7 @@ var table = []Builtin{{
 		{Name: "path1", Type: Path},
 		{Name: "path2", Type: Path},
 		{Name: "ordered", Type: Bool, Optional: true, Default: true},
-		{Name: "tolerance", Type: Tolerance, Optional: true, Default: int64(0)},
+		{Name: "tolerance", Type: toleranceType, Optional: true, Default: int64(0)},
 	},
 	holdsFiles: true,
 	lint:       lintSamePath,
@@ -263,7 +263,7 @@ var table = []Builtin{{
 	Example:     `tests_pass("pytest /tests/unit --junitxml=report.xml", "report.xml")`,
 	Description: "The tests of {cmd} pass",
 	Params: []Param{
-		{Name: "cmd", Type: Command},
+		{Name: "cmd", Type: commandType},
 		{Name: "report", Type: Path},
 		{Name: "timeout", Type: Seconds, Optional: true, Default: int64(300), Nullable: true},
 	},
@@ -314,10 +314,10 @@ var table = []Builtin{{
 	Description: "Cell {cell} of {path} is {expected}",
 	Params: []Param{
 		{Name: "path", Type: Path},
-		{Name: "cell", Type: Cell},
-		{Name: "expected", Type: Value},
+		{Name: "cell", Type: cellType},
+		{Name: "expected", Type: valueType},
 		{Name: "sheet", Type: String, Optional: true, Nullable: true},
-		{Name: "tolerance", Type: Tolerance, Optional: true, Nullable: true},
+		{Name: "tolerance", Type: toleranceType, Optional: true, Nullable: true},
 	},
 	run: xlsxCellEquals,
 }}

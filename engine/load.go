@@ -45,7 +45,7 @@ func loadToRun(ctx context.Context, dir string, opts Options, why purpose) (*Sui
 // load leaves the mistakes of the suite among its warnings.
 func load(ctx context.Context, dir string, opts Options, why purpose) (*Suite, error) {
 	opts = opts.withDefaults()
-	known, err := builtins.With(opts.Builtins...)
+	known, err := builtins.Definitions(opts.Builtins...)
 	if err != nil {
 		return nil, err
 	}

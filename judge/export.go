@@ -11,6 +11,7 @@ import (
 	"github.com/rewardkit/rewardkit/internal/workspace"
 	"github.com/rewardkit/rewardkit/judge/internal/evidence"
 	"github.com/rewardkit/rewardkit/schema"
+	"github.com/rewardkit/rewardkit/scoring"
 )
 
 // An export is all that a judge needs, beside its file, to grade on another machine.
@@ -93,7 +94,7 @@ func (c *Client) Import(file *schema.JudgeFile, path string, exported []byte) (*
 		return nil, fmt.Errorf("it was exported for the judge %q; choose that here too, with --judge or $REWARDKIT_JUDGE", x.Judge)
 	case x.Effort != "" && x.Effort != file.Judge.ReasoningEffort && c.opts.Env.Get(effortVariable) == "":
 		return nil, fmt.Errorf("it was exported with $%s set to %q; set that here too", effortVariable, x.Effort)
-	case j.Kind() == KindAgent:
+	case j.Kind() == scoring.Agent:
 		return nil, fmt.Errorf("the agent %s needs the workspace, so it cannot grade an export", j.name())
 	}
 	var err error

@@ -12,6 +12,7 @@ import (
 	"github.com/rewardkit/rewardkit/internal/secret"
 	"github.com/rewardkit/rewardkit/internal/workspace"
 	"github.com/rewardkit/rewardkit/schema"
+	"github.com/rewardkit/rewardkit/scoring"
 )
 
 // tries is how often a sample asks for a reply that it can use.
@@ -63,7 +64,7 @@ func (j *Judge) Grade(ctx context.Context, ws *workspace.Workspace, policy Polic
 		g.backend = backend
 	}
 	turns := j.client.opts.Limits.requests
-	if j.Kind() == KindAgent {
+	if j.Kind() == scoring.Agent {
 		turns = j.client.opts.Limits.agents
 	}
 

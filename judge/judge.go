@@ -16,6 +16,13 @@
 //
 // How the criteria's scores combine, and what an error does to the reward, is
 // the caller's business.
+//
+// # What is promised
+//
+// Programs call judges through the engine package, and can rely on [Limits] and
+// [NewLimits], and on what a result says of a judge: [Settings], [Usage],
+// [Tokens], [CostReported] and [CostEstimated]. The other names are exported
+// for the engine, and may change in any release.
 package judge
 
 import (
@@ -28,13 +35,7 @@ import (
 	"github.com/rewardkit/rewardkit/judge/internal/agent"
 	"github.com/rewardkit/rewardkit/judge/internal/llm"
 	"github.com/rewardkit/rewardkit/schema"
-)
-
-// The kinds of judge.
-const (
-	KindLLM   = "llm"
-	KindAgent = "agent"
-	KindJev   = "jev"
+	"github.com/rewardkit/rewardkit/scoring"
 )
 
 // Options configure a [Client].
@@ -100,20 +101,20 @@ func (c *Client) Load(file *schema.JudgeFile, path string) (*Judge, diag.List) {
 // Criteria returns the judge's criteria, in the order of its file.
 func (j *Judge) Criteria() []schema.Criterion { return j.file.Criteria }
 
-// Kind returns KindLLM, KindAgent or KindJev.
-func (j *Judge) Kind() string {
+// Kind returns [scoring.LLM], [scoring.Agent] or [scoring.Jev].
+func (j *Judge) Kind() scoring.Kind {
 	switch name := j.name(); {
 	case slices.Contains(agent.Names(), name):
-		return KindAgent
+		return scoring.Agent
 	case name == "jev":
-		return KindJev
+		return scoring.Jev
 	}
-	return KindLLM
+	return scoring.LLM
 }
 
 // AgentRuns returns how often the judge runs an agent when every first try counts.
 func (j *Judge) AgentRuns() int {
-	if j.Kind() != KindAgent {
+	if j.Kind() != scoring.Agent {
 		return 0
 	}
 	return len(j.plan()) * j.file.Judge.Samples

@@ -174,7 +174,7 @@ func TestTimeout(t *testing.T) {
 	var halt judge.Halt
 	goOn := func(err error) bool { return errors.Is(err, judge.ErrTimeout) }
 	for _, v := range r.grade(rubric("mode = 'individual'\ntimeout = 0.05", 2), judge.Policy{Halt: &halt, GoOn: goOn}).Verdicts {
-		if !v.TimedOut() || halt.Stopped() {
+		if !errors.Is(v.Err, judge.ErrTimeout) || halt.Stopped() {
 			t.Errorf("got %+v; halted: %t", v, halt.Stopped())
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/rewardkit/rewardkit/internal/diag"
 	"github.com/rewardkit/rewardkit/judge/internal/agent"
 	"github.com/rewardkit/rewardkit/judge/internal/llm"
+	"github.com/rewardkit/rewardkit/scoring"
 )
 
 // Lint is [Judge.Ready] without what depends on the machine, such as a key or an
@@ -14,9 +15,9 @@ func (j *Judge) Lint() diag.List {
 	settings := j.Settings()
 	diags := j.checkSettings(&settings)
 	switch j.Kind() {
-	case KindAgent:
+	case scoring.Agent:
 		return append(diags, j.explain(agent.Check(j.agentConfig(settings)), settings)...)
-	case KindLLM:
+	case scoring.LLM:
 		diags.Add(j.explain(llm.Check(settings.Model), settings)...)
 	}
 	if settings.Trajectory == "" && !slices.ContainsFunc(j.plan(), func(c *call) bool { return len(c.files) > 0 }) {

@@ -9,6 +9,7 @@ import (
 	"github.com/rewardkit/rewardkit/judge/internal/agent"
 	"github.com/rewardkit/rewardkit/judge/internal/jev"
 	"github.com/rewardkit/rewardkit/judge/internal/llm"
+	"github.com/rewardkit/rewardkit/scoring"
 )
 
 // Ready reports what keeps the judge from being called here: a missing key, an
@@ -39,7 +40,7 @@ func (j *Judge) checkSettings(settings *Settings) diag.List {
 		})
 		settings.ReasoningEffort = ""
 	}
-	if j.Kind() == KindJev {
+	if j.Kind() == scoring.Jev {
 		diags.Add(checkForJev(j.file)...)
 	}
 	return diags
@@ -52,7 +53,7 @@ func (j *Judge) explain(err error, settings Settings) diag.List {
 	}
 	config := j.file.Judge
 	d := diag.Diagnostic{Pos: config.Pos("judge"), Msg: err.Error()}
-	if j.Kind() == KindLLM {
+	if j.Kind() == scoring.LLM {
 		d.Near = nearestJudge(settings.Model)
 	}
 	if j.name() != config.Judge {
@@ -74,10 +75,10 @@ func (j *Judge) newBackend(s Settings) (backend, error) {
 		source = &reader{settings: s, dir: filepath.Dir(j.path)}
 	}
 	switch j.Kind() {
-	case KindAgent:
+	case scoring.Agent:
 		a, err := agent.Open(j.agentConfig(s))
 		return &agentBackend{agent: a, settings: s, template: j.template, path: j.path}, err
-	case KindJev:
+	case scoring.Jev:
 		model, err := jev.Open(s.Model, env)
 		return &jevBackend{model: model, http: j.client.http, settings: s, source: source}, err
 	}

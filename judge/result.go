@@ -1,10 +1,6 @@
 package judge
 
-import (
-	"errors"
-
-	"github.com/rewardkit/rewardkit/judge/internal/llm"
-)
+import "github.com/rewardkit/rewardkit/judge/internal/llm"
 
 // Errors that a [Verdict] may wrap. One that the context ended wraps the context's cause.
 var (
@@ -41,9 +37,6 @@ type Verdict struct {
 
 	Samples *Samples // nil unless there are several
 }
-
-// TimedOut reports whether the verdict is missing because its call timed out.
-func (v Verdict) TimedOut() bool { return errors.Is(v.Err, ErrTimeout) }
 
 // Samples are the answers that a [Verdict] is the median of.
 type Samples struct {

@@ -3,6 +3,8 @@ package judge
 import (
 	"cmp"
 	"time"
+
+	"github.com/rewardkit/rewardkit/scoring"
 )
 
 const effortVariable = "REWARDKIT_REASONING_EFFORT"
@@ -43,15 +45,15 @@ func (j *Judge) Settings() Settings {
 		PromptTemplate: config.PromptTemplate,
 	}
 	switch j.Kind() {
-	case KindLLM:
+	case scoring.LLM:
 		s.Model, s.Files, s.ResponseFormat = j.name(), config.Files, config.ResponseFormat
 		s.ReasoningEffort = cmp.Or(opts.Env.Get(effortVariable), config.ReasoningEffort)
-	case KindJev:
+	case scoring.Jev:
 		s.Agent, s.Files = j.name(), config.Files
 		if config.Judge == s.Agent { // Otherwise the model is that of the judge that jev replaces.
 			s.Model = config.Model
 		}
-	case KindAgent:
+	case scoring.Agent:
 		s.Agent, s.Model = j.name(), cmp.Or(opts.Model, opts.Env.Get("REWARDKIT_MODEL"), config.Model)
 		s.Version, s.Cwd, s.Isolated = config.Version, config.Cwd, config.Isolated
 		if s.ReasoningEffort = opts.Env.Get(effortVariable); s.ReasoningEffort == "" && config.Has("reasoning_effort") {

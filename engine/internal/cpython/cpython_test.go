@@ -160,14 +160,13 @@ func (f *fixture) note(list diag.List) {
 }
 
 func (f *fixture) load(t *testing.T) (entries []*registry.Entry) {
-	var definitions []criterion.Definition
-	for _, builtin := range builtins.All() {
-		definitions = append(definitions, builtin.Definition())
+	definitions, err := builtins.Definitions()
+	if err != nil {
+		t.Fatal(err)
 	}
 	criteria := registry.New(definitions, f.files)
 	shown := func(path string) string { return strings.TrimPrefix(path, f.ws.Suite+"/") }
 	embedded := script.New(script.Options{Registry: criteria, Workspace: f.ws, Stderr: f, Shown: shown, RunsElsewhere: func(string) bool { return false }})
-	var err error
 	f.engine, err = Start(t.Context(), Options{Python: f.python, Registry: criteria, Workspace: f.ws, Stderr: f, Shown: shown, CheckFiles: f.files})
 	if err != nil {
 		t.Fatalf("%v\n%s", err, f)

@@ -22,12 +22,8 @@ func isPython(path string) bool { return strings.HasSuffix(path, ".py") }
 // runCheckFiles runs the top level of each file that may register criteria.
 // A file that fails does not keep the others from showing their mistakes.
 func (l *loader) runCheckFiles(ctx context.Context, root *folder) {
-	var definitions []criterion.Definition
-	for _, builtin := range l.Builtins {
-		definitions = append(definitions, builtin.Definition())
-	}
-	files := l.checkFiles(root, definitions)
-	criteria := registry.New(definitions, files)
+	files := l.checkFiles(root)
+	criteria := registry.New(l.Builtins, files)
 	criteria.CallAdds = l.plan.callAdds
 	embedded := script.New(script.Options{
 		Registry: criteria, Workspace: l.Workspace, Stderr: l.Stderr, Shown: l.shown,
@@ -73,7 +69,7 @@ func (l *loader) runCheckFiles(ctx context.Context, root *folder) {
 }
 
 // checkFiles lists the files to run, in order.
-func (l *loader) checkFiles(root *folder, builtins []criterion.Definition) []string {
+func (l *loader) checkFiles(root *folder) []string {
 	var files []string
 	sifter := &sifter{root: root.path, sources: map[string]*source{}}
 	for f := range root.all() {
@@ -85,7 +81,7 @@ func (l *loader) checkFiles(root *folder, builtins []criterion.Definition) []str
 				files = append(files, path)
 			} else if sifter.read(path).misspellsRewardkit() {
 				l.diagnostics.Warnf(l.posOf(path), "this file is not run: the package is imported as rewardkit, in exactly that spelling")
-			} else if slices.ContainsFunc(builtins, func(d criterion.Definition) bool { return sifter.read(path).freeCalls[d.Name] }) {
+			} else if slices.ContainsFunc(l.Builtins, func(d criterion.Definition) bool { return sifter.read(path).freeCalls[d.Name] }) {
 				l.diagnostics.Warnf(l.posOf(path), "this file calls a criterion but is not run, since it does not import rewardkit; import it, or make this a .star file")
 			}
 		}

@@ -75,7 +75,7 @@ type Fault struct {
 // prepareExport stands in for [judge.Judge.Ready]. It keeps the judge's file as
 // it is now, before a criterion runs any of the submission's code.
 func (l *loader) prepareExport(j *Judge) {
-	if j.Kind() == judge.KindAgent {
+	if j.Kind() == scoring.Agent {
 		l.diagnostics.Errorf(j.Pos, "the agent judge %s needs the workspace, so it cannot run on the host; "+
 			"run the judges in the sandbox, or choose a model with --judge", j.Settings().Agent)
 	}
@@ -275,7 +275,7 @@ func (x *exportedJudge) load(client *judge.Client, trusted []string, n *scoring.
 	if err != nil {
 		return Judge{}, err
 	}
-	n.Kind, n.Notes.Judge = scoring.Kind(j.Kind()), j.Settings()
+	n.Kind, n.Notes.Judge = j.Kind(), j.Settings()
 	return Judge{Judge: j, Pos: diag.Pos{File: x.File}, Node: n}, nil
 }
 

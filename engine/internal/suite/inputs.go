@@ -196,7 +196,7 @@ func (l *loader) judgeNode(path string, file *schema.JudgeFile) *scoring.Node {
 	}
 	l.checkJudgePaths(file)
 	node := &scoring.Node{
-		Kind:  scoring.Kind(j.Kind()),
+		Kind:  j.Kind(),
 		Rule:  scoring.Rule{Aggregation: file.Scoring.Aggregation, Threshold: file.Scoring.Threshold},
 		Notes: scoring.Notes{Judge: j.Settings()},
 	}

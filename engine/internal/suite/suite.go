@@ -12,10 +12,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/rewardkit/rewardkit/builtins"
 	"github.com/rewardkit/rewardkit/engine/internal/cpython"
 	"github.com/rewardkit/rewardkit/engine/internal/registry"
 	"github.com/rewardkit/rewardkit/engine/internal/script"
+	"github.com/rewardkit/rewardkit/internal/criterion"
 	"github.com/rewardkit/rewardkit/internal/diag"
 	"github.com/rewardkit/rewardkit/internal/workspace"
 	"github.com/rewardkit/rewardkit/judge"
@@ -28,7 +28,7 @@ type Options struct {
 	Dir       string
 	Workspace *workspace.Workspace
 
-	Builtins []builtins.Builtin // all that check files can call
+	Builtins []criterion.Definition // all that check files can call
 
 	Engine string // one of [Engines]; empty is the default
 	Compat string // one of [Releases]; empty leaves it to $REWARDKIT_COMPAT and the suite
