@@ -10,6 +10,7 @@ import (
 // An Inspection is what can be told of a suite without grading anything.
 type Inspection struct {
 	// Tree has no scores. If there are errors, it holds what did load.
+	// It is for the command's outline, and may change in any release.
 	Tree *scoring.Tree
 
 	Engine      string      // "starlark" or "python"

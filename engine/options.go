@@ -24,6 +24,7 @@ const (
 
 // Options configure a run. The zero value grades /app with the process's variables.
 type Options struct {
+	// Workspace is the submission's folder.
 	Workspace string
 
 	// OutputDir is where the caller will write the reward. The submission's
@@ -46,6 +47,7 @@ type Options struct {
 	// context, nor a suite that needs something which is not here.
 	ErrorsScoreZero bool
 
+	// A limit of 0 stands for its default, and [Unlimited] for none.
 	MaxChecks   int // programmatic criteria at once; 1 runs them in source order
 	MaxRequests int // model requests at once
 	MaxAgents   int // agent runs at once

@@ -12,6 +12,11 @@
 // [RewardSchema] publish them as JSON Schema.
 //
 // The package reads no other file and knows nothing of a folder's inputs.
+//
+// # What is promised
+//
+// Programs can rely on [JudgeSchema] and [RewardSchema]. The structs and their
+// decoder are exported for the engine, and may change in any release.
 package schema
 
 import (

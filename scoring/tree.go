@@ -12,6 +12,13 @@
 //
 // Scores keep full precision on the way up, and are rounded to four places in
 // the result.
+//
+// # What is promised
+//
+// Programs can rely on [Result] and on all that it holds: [Reward], [Entry],
+// [Component], [Criterion], [Notes], [Guard], [Sampling], [Number], [Kind] and
+// [Aggregation]. The names that build and score a Tree are exported for the
+// engine, and may change in any release.
 package scoring
 
 // A Tree is the shape of a suite, with what is known so far of its criteria.
@@ -118,9 +125,9 @@ func (c *Criterion) Pending() bool { return c.Value == nil && c.Error == "" && !
 
 // Notes are what a node carries into the details beside its scores.
 type Notes struct {
-	Judge       any      `json:"judge,omitempty"` // the judge's settings
+	Judge       any      `json:"judge,omitempty"` // a judge.Settings
 	JudgeOutput *string  `json:"judge_output,omitempty"`
-	Usage       any      `json:"usage,omitempty"`
+	Usage       any      `json:"usage,omitempty"` // a judge.Usage
 	Guard       *Guard   `json:"guard,omitempty"`
 	JudgeLogs   []string `json:"judge_logs,omitempty"`
 	Warnings    []string `json:"warnings,omitempty"`
