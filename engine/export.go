@@ -4,11 +4,19 @@ import (
 	"context"
 	"errors"
 
+	"github.com/rewardkit/rewardkit/engine/internal/envelope"
 	"github.com/rewardkit/rewardkit/engine/internal/registry"
 	"github.com/rewardkit/rewardkit/engine/internal/suite"
 	"github.com/rewardkit/rewardkit/internal/diag"
 	"github.com/rewardkit/rewardkit/scoring"
 )
+
+// An exportedSuite is one suite in the file that [Export] makes.
+type exportedSuite struct {
+	Name     string    `json:"name"`
+	Warnings diag.List `json:"warnings,omitempty"`
+	suite.Export
+}
 
 // Export is the half of a run that needs the workspace. It loads the suites in
 // dirs, runs their programmatic criteria and reads their judges' evidence, and
@@ -47,7 +55,7 @@ func Export(ctx context.Context, dirs []string, opts Options) ([]byte, error) {
 		suites[0].Close() // What its commands left running must not reach the next.
 		exported, suites = append(exported, x), suites[1:]
 	}
-	return encodeExport(exported)
+	return envelope.Wrap(exported)
 }
 
 func (s *Suite) export(ctx context.Context) (exportedSuite, error) {

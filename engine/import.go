@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/rewardkit/rewardkit/engine/internal/envelope"
 	"github.com/rewardkit/rewardkit/internal/diag"
 	"github.com/rewardkit/rewardkit/internal/proc"
 	"github.com/rewardkit/rewardkit/internal/workspace"
@@ -29,6 +30,24 @@ func Import(export io.Reader, tests []string, opts Options) ([]*Suite, error) {
 			return nil, err // None has started or opened anything.
 		}
 		suites = append(suites, s)
+	}
+	return suites, nil
+}
+
+func readExport(r io.Reader) ([]exportedSuite, error) {
+	var suites []exportedSuite
+	if err := envelope.Read(r, &suites); err != nil {
+		return nil, err
+	}
+	if len(suites) == 0 {
+		return nil, errors.New("it is damaged: it holds no suite")
+	}
+	names := map[string]bool{}
+	for _, s := range suites {
+		if names[s.Name] {
+			return nil, fmt.Errorf("two of its suites are named %q", s.Name)
+		}
+		names[s.Name] = true
 	}
 	return suites, nil
 }
