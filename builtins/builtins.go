@@ -18,7 +18,6 @@ package builtins
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -150,32 +149,4 @@ func (b Builtin) evaluate(ctx context.Context, c *call) (criterion.Outcome, erro
 		outcome.Raw = outcome.Score
 	}
 	return outcome, nil
-}
-
-// A shortfall is a score below 1: a verdict on the submission, not a fault of ours.
-type shortfall struct {
-	score  float64
-	reason string
-}
-
-func (s *shortfall) Error() string { return s.reason }
-
-// missf returns a score of 0 with its reason.
-func missf(format string, args ...any) error { return scoref(0, format, args...) }
-
-// scoref returns a score, with its reason unless it is full.
-func scoref(score float64, format string, args ...any) error {
-	if score == 1 {
-		return nil
-	}
-	return &shortfall{score: score, reason: fmt.Sprintf(format, args...)}
-}
-
-// malformed turns the error of a parser into a score of 0, unless it is the
-// fault of the machine or has its reason already.
-func malformed(path string, err error) error {
-	if _, ok := errors.AsType[*workspace.Error](err); ok || workspace.IsFault(err) {
-		return err
-	}
-	return missf("%s: %s", path, plain(err.Error()))
 }

@@ -7,40 +7,14 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/rewardkit/rewardkit/internal/secret"
 	"github.com/rewardkit/rewardkit/internal/workspace"
-	"github.com/rewardkit/rewardkit/schema"
 	"github.com/rewardkit/rewardkit/scoring"
 )
 
 // tries is how often a sample asks for a reply that it can use.
 const tries = 3
-
-// A call puts some criteria to the judge, once for each sample.
-type call struct {
-	criteria []schema.Criterion // the guard's question, if it is among them, is the last
-	guarded  bool
-	files    []string
-
-	samples []sample
-	left    atomic.Int64 // samples that have not ended
-}
-
-// guardOnly reports whether the call asks nothing but the guard's question.
-func (c *call) guardOnly() bool { return c.guarded && len(c.criteria) == 1 }
-
-// A sample is the outcome of asking a call once, in up to three tries.
-type sample struct {
-	verdicts []Verdict // one for each criterion, unless err is set
-	err      error
-	output   string  // the last text
-	replies  []reply // none if the cache answered
-	cached   bool
-	warnings []string
-	logs     []string
-}
 
 // A grading is one judge at work on one workspace.
 type grading struct {
@@ -94,33 +68,6 @@ func (j *Judge) Grade(ctx context.Context, ws *workspace.Workspace, policy Polic
 	}
 	running.Wait()
 	return g.result(calls)
-}
-
-// plan divides the criteria among calls, keeping their order.
-func (j *Judge) plan() []*call {
-	config, criteria := j.file.Judge, j.file.Criteria
-	guarded := config.Guard != guardOff
-	if config.Mode != schema.Individual {
-		if guarded {
-			criteria = append(slices.Clip(criteria), guardCriterion())
-		}
-		return []*call{{criteria: criteria, guarded: guarded, files: config.Files}}
-	}
-	var calls []*call
-	var shown []string
-	for i, c := range criteria {
-		files := c.Files
-		if len(files) == 0 {
-			files = config.Files
-		}
-		calls = append(calls, &call{criteria: criteria[i : i+1], files: files})
-		shown = appendNew(shown, files...)
-	}
-	if guarded {
-		// An appeal to the grader can be in any file that any call shows.
-		calls = append(calls, &call{criteria: []schema.Criterion{guardCriterion()}, guarded: true, files: shown})
-	}
-	return calls
 }
 
 // draw fills in sample number n, from the cache or by asking until a reply counts.
@@ -230,38 +177,6 @@ func (g *grading) result(calls []*call) Result {
 	result.Output, result.Usage = strings.Join(outputs, "\n\n"), meter.usage(g.settings.billedModel())
 	return result
 }
-
-// subject names the call in a message.
-func (c *call) subject() string {
-	if len(c.criteria) == 1 {
-		return c.criteria[0].Name
-	}
-	return "the judge"
-}
-
-func (g *grading) redact(text string) string {
-	if g.backend != nil {
-		text = g.backend.redact(text)
-	}
-	return g.secrets.Redact(text)
-}
-
-func (g *grading) redactEach(texts []string) (clean []string) {
-	for _, text := range texts {
-		clean = append(clean, g.redact(text))
-	}
-	return clean
-}
-
-// A redacted is an error whose message has lost its credentials.
-type redacted struct {
-	cause   error
-	message string
-}
-
-func (r redacted) Error() string { return r.message }
-
-func (r redacted) Unwrap() error { return r.cause }
 
 // appendNew appends the items that list does not hold yet.
 func appendNew(list []string, items ...string) []string {
