@@ -60,7 +60,7 @@ func (b Builtin) bindArguments(c criterion.Call) ([]argument, error) {
 }
 
 func (b Builtin) unknownKeyword(name string) error {
-	known := []string{"weight", "name", "isolated"}
+	known := criterion.Options()
 	for _, p := range b.Params {
 		known = append(known, p.Name)
 	}

@@ -99,7 +99,7 @@ func (b *Builtin) adopt() error {
 		return errors.New("it has no Score function")
 	}
 	b.Params = slices.Clone(b.Params)
-	taken := []string{"weight", "name", "isolated"}
+	taken := criterion.Options()
 	for i := range b.Params {
 		p := &b.Params[i]
 		if !isName(p.Name) || slices.Contains(taken, p.Name) {

@@ -28,6 +28,9 @@ type Keyword struct {
 	Value any
 }
 
+// Options lists the keywords that every call takes, and that never reach the criterion.
+func Options() []string { return []string{"weight", "name", "isolated"} }
+
 // A Definition is a criterion that check files can call by name.
 type Definition struct {
 	Name string

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/rewardkit/rewardkit/internal/criterion"
 	"github.com/rewardkit/rewardkit/internal/diag"
@@ -19,9 +20,7 @@ type Options struct {
 
 // IsOption reports whether a keyword argument is one of the [Options], and so
 // never reaches the criterion.
-func IsOption(keyword string) bool {
-	return keyword == "weight" || keyword == "name" || keyword == "isolated"
-}
+func IsOption(keyword string) bool { return slices.Contains(criterion.Options(), keyword) }
 
 func parseOptions(function string, keywords []criterion.Keyword) (Options, error) {
 	options := Options{Weight: 1}
