@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/rewardkit/rewardkit/internal/diag"
 	"github.com/rewardkit/rewardkit/internal/proc"
@@ -19,6 +20,7 @@ import (
 type censor struct {
 	secrets secret.Set
 	env     *proc.Env
+	learned atomic.Int64 // a revision of env whose credentials are all in secrets
 
 	mu     sync.Mutex // lets both engines, and their children, share stderr
 	stderr io.Writer
@@ -32,7 +34,12 @@ func newCensor(env *proc.Env, stderr io.Writer) *censor {
 }
 
 // learn takes in the variables as they are now, since check files can set them.
-func (c *censor) learn() { c.secrets.Learn(c.env.List()) }
+func (c *censor) learn() {
+	if revision := int64(c.env.Revision()); revision != c.learned.Load() {
+		c.secrets.Learn(c.env.List())
+		c.learned.Store(revision)
+	}
+}
 
 // Write passes on whole lines, because a credential may come in two writes.
 func (c *censor) Write(p []byte) (int, error) {

@@ -24,7 +24,7 @@ func dispatch(app *cli.App, args []string) error {
 		case args[0] == "help" && len(args) > 1 && app.Command(args[1]) == nil:
 			return usagef("there is no command %q", args[1])
 		case slices.Contains([]string{"help", "-h", "--help", "-v", "--version"}, args[0]):
-			return app.Run(append([]string{app.Name}, args...))
+			return explain(app, args...)
 		case named != nil:
 			command, args = named, args[1:]
 		}
@@ -49,7 +49,7 @@ func dispatch(app *cli.App, args []string) error {
 		case arg == "--":
 			operands, args = append(operands, args...), nil
 		case arg == "-h" || arg == "--help":
-			return app.Run([]string{app.Name, "help", command.Name})
+			return explain(app, "help", command.Name)
 		case arg == "-" || !strings.HasPrefix(arg, "-"):
 			operands = append(operands, arg)
 		default:
@@ -65,6 +65,12 @@ func dispatch(app *cli.App, args []string) error {
 	c := cli.NewContext(app, set, nil)
 	c.Command = command
 	return command.Action(c)
+}
+
+// explain has the library print the help or the version that args ask for.
+func explain(app *cli.App, args ...string) error {
+	app.Version = version()
+	return app.Run(append([]string{app.Name}, args...))
 }
 
 // setFlag sets the flag that arg names, and returns what is left of the arguments after it.

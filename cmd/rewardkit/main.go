@@ -53,7 +53,6 @@ func newApp() *cli.App {
 		Name:      "rewardkit",
 		Usage:     "grade an agent's work against a folder of checks and judge rubrics",
 		UsageText: "rewardkit COMMAND [flags] [arguments]\nrewardkit [flags] DIR...    the same as rewardkit run",
-		Version:   version(),
 		Commands:  []*cli.Command{runCommand(), finishCommand(), checkCommand(), initCommand(), testCommand(), batchCommand(), reportCommand(), schemaCommand(), builtinsCommand(), completionCommand()},
 		Writer:    os.Stdout,
 		ErrWriter: os.Stderr,

@@ -15,6 +15,8 @@ type Env struct {
 	mu   sync.RWMutex
 	vars map[string]string
 	dir  string
+
+	revision int // counts the changes to vars
 }
 
 // NewEnv returns an Env of KEY=VALUE entries, the last of a key winning, in
@@ -48,6 +50,7 @@ func (e *Env) Set(key, value string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.vars[key] = value
+	e.revision++
 }
 
 // Unset removes a variable.
@@ -55,6 +58,7 @@ func (e *Env) Unset(key string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	delete(e.vars, key)
+	e.revision++
 }
 
 // Replace makes KEY=VALUE entries the only variables.
@@ -68,6 +72,14 @@ func (e *Env) Replace(entries []string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.vars = vars
+	e.revision++
+}
+
+// Revision returns a number above 0 that grows with every change to the variables.
+func (e *Env) Revision() int {
+	e.mu.RLock()
+	defer e.mu.RUnlock()
+	return e.revision
 }
 
 // List returns the variables as sorted KEY=VALUE entries. It is never nil,
@@ -76,8 +88,10 @@ func (e *Env) List() []string {
 	e.mu.RLock()
 	defer e.mu.RUnlock()
 	entries := make([]string, 0, len(e.vars))
-	for _, key := range slices.Sorted(maps.Keys(e.vars)) {
-		entries = append(entries, key+"="+e.vars[key])
+	entries = slices.AppendSeq(entries, maps.Keys(e.vars))
+	slices.Sort(entries)
+	for i, key := range entries {
+		entries[i] = key + "=" + e.vars[key]
 	}
 	return entries
 }

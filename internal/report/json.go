@@ -47,24 +47,10 @@ type member struct {
 }
 
 func (o object) MarshalJSON() ([]byte, error) {
-	var compact bytes.Buffer
-	encoder := json.NewEncoder(&compact)
-	encoder.SetEscapeHTML(false)
-	compact.WriteByte('{')
-	for i, m := range o {
-		if i > 0 {
-			compact.WriteByte(',')
-		}
-		if err := encoder.Encode(m.name); err != nil {
-			return nil, err
-		}
-		compact.WriteByte(':')
-		if err := encoder.Encode(m.value); err != nil {
-			return nil, err
-		}
-	}
-	compact.WriteString("}\n")
-	return compact.Bytes(), nil
+	var w jsonWriter
+	w.value(o)
+	w.WriteByte('\n')
+	return w.Bytes(), w.err
 }
 
 func (o object) indented() ([]byte, error) {
