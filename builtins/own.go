@@ -93,7 +93,7 @@ func (b *Builtin) adopt() error {
 	switch {
 	case !isName(b.Name):
 		return errors.New("want a name in lower case, such as has_words")
-	case slices.Contains([]string{"criteria", "criterion", "sandbox", "session"}, b.Name):
+	case slices.Contains([]string{"criteria", "criterion", "run", "runner", "sandbox", "session"}, b.Name):
 		return errors.New("the rewardkit module uses that name")
 	case b.Score == nil:
 		return errors.New("it has no Score function")
