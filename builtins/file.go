@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/rewardkit/rewardkit/internal/difflib"
+	"github.com/rewardkit/rewardkit/internal/literal"
 	"github.com/rewardkit/rewardkit/internal/py/data"
 	"github.com/rewardkit/rewardkit/internal/py/regex"
 )
@@ -64,7 +65,7 @@ func (s *searcher) Write(chunk []byte) (int, error) {
 	if !s.found {
 		overlap := len(s.want) - 1
 		s.seam = append(s.seam, chunk[:min(len(chunk), overlap)]...)
-		s.found = bytes.Contains(s.seam, s.want) || bytes.Contains(chunk, s.want)
+		s.found = bytes.Contains(s.seam, s.want) || literal.Contains(chunk, s.want)
 		end := s.seam
 		if len(chunk) > overlap {
 			end = chunk

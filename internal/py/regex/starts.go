@@ -2,8 +2,9 @@ package regex
 
 import (
 	"slices"
-	"strings"
 	"unicode/utf8"
+
+	"github.com/rewardkit/rewardkit/internal/literal"
 )
 
 // starts is what is known of where matches start. It lets a search pass over
@@ -163,7 +164,7 @@ func (s *starts) window(subject string, pos int, bytes bool) (from, to int) {
 	case s.literal == "":
 		return pos, len(subject)
 	}
-	i := strings.Index(subject[pos:], s.literal)
+	i := literal.Index(subject[pos:], s.literal)
 	if i < 0 {
 		return -1, 0
 	}
