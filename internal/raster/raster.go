@@ -47,7 +47,7 @@ func detect(content []byte) (format, bool) {
 	}
 	switch {
 	case has(0, "\x89PNG\r\n\x1a\n"):
-		return format{"PNG", sizeBy(png.DecodeConfig), decodeBy(png.Decode)}, true
+		return format{"PNG", sizeBy(png.DecodeConfig), decodePNG}, true
 	case has(0, "\xff\xd8\xff"):
 		return format{"JPEG", jpeg.Size, decodeJPEG}, true
 	case has(0, "GIF87a"), has(0, "GIF89a"):
@@ -116,6 +116,10 @@ func CountEqual(a, b Pixels, size image.Point) int {
 	for y := range size.Y {
 		a(y, rowA)
 		b(y, rowB)
+		if bytes.Equal(rowA, rowB) {
+			equal += size.X
+			continue
+		}
 		for i := 0; i < len(rowA); i += 4 {
 			if [4]byte(rowA[i:]) == [4]byte(rowB[i:]) {
 				equal++
@@ -129,16 +133,6 @@ func sizeBy(decodeConfig func(io.Reader) (image.Config, error)) func([]byte) (im
 	return func(content []byte) (image.Point, error) {
 		config, err := decodeConfig(bytes.NewReader(content))
 		return image.Pt(config.Width, config.Height), err
-	}
-}
-
-func decodeBy(decode func(io.Reader) (image.Image, error)) func(context.Context, *File) (Pixels, error) {
-	return func(ctx context.Context, f *File) (Pixels, error) {
-		img, err := f.decodeImage(ctx, decode)
-		if err != nil {
-			return nil, err
-		}
-		return pixelsOf(img), nil
 	}
 }
 
