@@ -34,6 +34,7 @@ func main() {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(softMemoryLimit)
 	}
+	putOffFirstCollection()
 	err := dispatch(newApp(), os.Args[1:])
 	proc.KillOrphans()
 	if err == nil {
