@@ -3,6 +3,8 @@ package engine
 import (
 	"context"
 	"fmt"
+	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/rewardkit/rewardkit/engine/internal/registry"
@@ -23,7 +25,13 @@ func (e *evaluation) startChecks(ctx context.Context) {
 	slots := make(chan struct{}, size)
 	commandsDone := map[string]chan struct{}{} // by file; closed when its commands so far have all finished
 
-	for _, check := range e.plan.Checks {
+	first := slices.IndexFunc(e.plan.Checks, func(check suite.Check) bool { return check.Command != nil })
+	if first < 0 {
+		first = len(e.plan.Checks)
+	}
+	e.startIndependent(ctx, e.plan.Checks[:first], slots)
+
+	for _, check := range e.plan.Checks[first:] {
 		slots <- struct{}{}
 		earlier := commandsDone[check.File]
 		switch {
@@ -57,6 +65,22 @@ func (e *evaluation) startChecks(ctx context.Context) {
 				<-slots
 			}()
 		}
+	}
+}
+
+// startIndependent starts checks that have no command to wait for. A goroutine
+// keeps its slot and takes one check after another, since starting a goroutine
+// and growing its stack costs as much as a small check does.
+func (e *evaluation) startIndependent(ctx context.Context, checks []suite.Check, slots chan struct{}) {
+	var taken atomic.Int64
+	for range min(cap(slots), len(checks)) {
+		slots <- struct{}{}
+		go func() {
+			for n := taken.Add(1); n <= int64(len(checks)); n = taken.Add(1) {
+				e.runCheck(ctx, checks[n-1])
+			}
+			<-slots
+		}()
 	}
 }
 
