@@ -45,7 +45,7 @@ func TestCompletion(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 			defer cancel()
 			dir := t.TempDir()
-			script, _ := editor.Completion(shell, completable(newApp()))
+			script, _ := editor.Completion(shell, completable(newApp(commands()...)))
 			if err := os.WriteFile(filepath.Join(dir, "script"), []byte(script), 0o644); err != nil {
 				t.Fatal(err)
 			}

@@ -35,7 +35,7 @@ func main() {
 		debug.SetMemoryLimit(softMemoryLimit)
 	}
 	putOffFirstCollection()
-	err := dispatch(newApp(), os.Args[1:])
+	err := dispatch(os.Args[1:])
 	proc.KillOrphans()
 	if err == nil {
 		return
@@ -49,12 +49,16 @@ func main() {
 	os.Exit(exitFailure)
 }
 
-func newApp() *cli.App {
+func commands() []*cli.Command {
+	return []*cli.Command{runCommand(), finishCommand(), checkCommand(), initCommand(), testCommand(), batchCommand(), reportCommand(), schemaCommand(), builtinsCommand(), completionCommand()}
+}
+
+func newApp(commands ...*cli.Command) *cli.App {
 	return &cli.App{
 		Name:      "rewardkit",
 		Usage:     "grade an agent's work against a folder of checks and judge rubrics",
 		UsageText: "rewardkit COMMAND [flags] [arguments]\nrewardkit [flags] DIR...    the same as rewardkit run",
-		Commands:  []*cli.Command{runCommand(), finishCommand(), checkCommand(), initCommand(), testCommand(), batchCommand(), reportCommand(), schemaCommand(), builtinsCommand(), completionCommand()},
+		Commands:  commands,
 		Writer:    os.Stdout,
 		ErrWriter: os.Stderr,
 	}

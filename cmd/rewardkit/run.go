@@ -38,7 +38,7 @@ Example:
 			if err != nil {
 				return err
 			}
-			if c.IsSet("export") {
+			if given(c, "export") {
 				return r.export(untilSignal(c.Context), c.String("export"))
 			}
 			return r.do(untilSignal(c.Context), r.load)

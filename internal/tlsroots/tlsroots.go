@@ -14,6 +14,7 @@ import (
 	"net/http"
 	"net/url"
 	"sync"
+	"sync/atomic"
 
 	"github.com/rewardkit/rewardkit/internal/proc"
 )
@@ -23,6 +24,7 @@ import (
 type Transport struct {
 	env   *proc.Env
 	plain *http.Transport
+	used  atomic.Bool // a request was sent
 
 	mu         sync.Mutex
 	secure     *http.Transport // nil until a request needs TLS
@@ -38,6 +40,7 @@ func NewTransport(env *proc.Env, base *http.Transport) *Transport {
 
 // RoundTrip implements [http.RoundTripper].
 func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
+	t.used.Store(true)
 	if !t.needsTLS(req) {
 		return t.plain.RoundTrip(req)
 	}
@@ -52,6 +55,9 @@ func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 
 // CloseIdleConnections is what [http.Client.CloseIdleConnections] calls.
 func (t *Transport) CloseIdleConnections() {
+	if !t.used.Load() {
+		return // net/http would set up HTTP/2 first.
+	}
 	t.plain.CloseIdleConnections()
 	t.mu.Lock()
 	defer t.mu.Unlock()
