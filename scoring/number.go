@@ -17,11 +17,14 @@ func (n Number) MarshalJSON() ([]byte, error) {
 	if !finite(float64(n)) {
 		return nil, fmt.Errorf("%s is not a finite number", n)
 	}
-	return []byte(n.String()), nil
+	return data.AppendFloat(nil, float64(n)), nil
 }
 
 // round keeps four places, as Python's round does: by the exact binary value, a tie going to the even digit.
 func round(x float64) float64 {
+	if x == 1 { // the commonest score, and formatting is slow
+		return 1
+	}
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'f', 4, 64), 64)
 	if rounded == 0 {
 		return 0 // never -0.0

@@ -208,6 +208,7 @@ func (s *scorer) entry(n *Node) *Entry {
 	for _, in := range n.Inputs {
 		e.Components = append(e.Components, Component{in.Name, Number(in.Weight), in.Gate, s.entry(in.Node)})
 	}
+	e.Criteria = slices.Grow(e.Criteria, len(n.Criteria))
 	for _, c := range n.Criteria {
 		c.Value, c.Sampling = rounded(c.Value), c.written()
 		e.Criteria = append(e.Criteria, c)
