@@ -78,6 +78,7 @@ func (b Builtin) bind(c criterion.Call) (criterion.Check, error) {
 	}
 	check := criterion.Check{
 		Description: b.describe(args),
+		OnlyReads:   b.onlyReads(),
 		Lint:        func() []string { return b.doubts(&call{args: args}) },
 		Run: func(ctx context.Context, ws *criterion.Workspace) (criterion.Outcome, error) {
 			return b.evaluate(ctx, &call{ws: ws, args: args})
@@ -97,6 +98,11 @@ func (b Builtin) bind(c criterion.Call) (criterion.Check, error) {
 		}
 	}
 	return check, nil
+}
+
+// onlyReads is false for a request too, since a server may write files.
+func (b Builtin) onlyReads() bool {
+	return b.Score == nil && !slices.ContainsFunc(b.Params, func(p Param) bool { return p.Type == commandType || p.Type == urlType })
 }
 
 func (b Builtin) describe(args []argument) string {

@@ -25,11 +25,11 @@ func (e *evaluation) startChecks(ctx context.Context) {
 	slots := make(chan struct{}, size)
 	commandsDone := map[string]chan struct{}{} // by file; closed when its commands so far have all finished
 
-	first := slices.IndexFunc(e.plan.Checks, func(check suite.Check) bool { return check.Command != nil })
+	first := slices.IndexFunc(e.plan.Checks, func(check suite.Check) bool { return !check.OnlyReads || check.Isolated })
 	if first < 0 {
 		first = len(e.plan.Checks)
 	}
-	e.startIndependent(ctx, e.plan.Checks[:first], slots)
+	e.startReaders(ctx, e.plan.Checks[:first], slots)
 
 	for _, check := range e.plan.Checks[first:] {
 		slots <- struct{}{}
@@ -39,7 +39,7 @@ func (e *evaluation) startChecks(ctx context.Context) {
 			done := make(chan struct{})
 			commandsDone[check.File] = done
 			go func() {
-				e.runCheck(ctx, check)
+				e.runCheck(ctx, check, e.workspace)
 				if earlier != nil && !isClosed(earlier) {
 					<-slots
 					<-earlier
@@ -56,28 +56,29 @@ func (e *evaluation) startChecks(ctx context.Context) {
 			go func() {
 				<-earlier
 				slots <- struct{}{}
-				e.runCheck(ctx, check)
+				e.runCheck(ctx, check, e.workspace)
 				<-slots
 			}()
 		default:
 			go func() {
-				e.runCheck(ctx, check)
+				e.runCheck(ctx, check, e.workspace)
 				<-slots
 			}()
 		}
 	}
 }
 
-// startIndependent starts checks that have no command to wait for. A goroutine
-// keeps its slot and takes one check after another, since starting a goroutine
-// and growing its stack costs as much as a small check does.
-func (e *evaluation) startIndependent(ctx context.Context, checks []suite.Check, slots chan struct{}) {
+// startReaders starts the checks that come before any that could change a
+// file. A goroutine keeps its slot and takes one check after another, since
+// starting one and growing its stack costs more than a small check does.
+func (e *evaluation) startReaders(ctx context.Context, checks []suite.Check, slots chan struct{}) {
+	still := e.workspace.Still()
 	var taken atomic.Int64
 	for range min(cap(slots), len(checks)) {
 		slots <- struct{}{}
 		go func() {
 			for n := taken.Add(1); n <= int64(len(checks)); n = taken.Add(1) {
-				e.runCheck(ctx, checks[n-1])
+				e.runCheck(ctx, checks[n-1], still)
 			}
 			<-slots
 		}()
@@ -93,9 +94,9 @@ func isClosed(c chan struct{}) bool {
 	}
 }
 
-func (e *evaluation) runCheck(ctx context.Context, check suite.Check) {
+func (e *evaluation) runCheck(ctx context.Context, check suite.Check, ws *criterion.Workspace) {
 	start := time.Now()
-	outcome, err := e.outcomeOf(ctx, check)
+	outcome, err := outcomeOf(ctx, check, ws)
 	took := time.Since(start)
 
 	e.finished <- func() {
@@ -114,7 +115,7 @@ func (e *evaluation) runCheck(ctx context.Context, check suite.Check) {
 	}
 }
 
-func (e *evaluation) outcomeOf(ctx context.Context, check suite.Check) (outcome criterion.Outcome, err error) {
+func outcomeOf(ctx context.Context, check suite.Check, ws *criterion.Workspace) (outcome criterion.Outcome, err error) {
 	defer func() {
 		if r := recover(); r != nil {
 			err = &registry.Failure{Msg: fmt.Sprintf("internal error: %v", r), CannotRun: true}
@@ -123,9 +124,9 @@ func (e *evaluation) outcomeOf(ctx context.Context, check suite.Check) (outcome 
 	switch {
 	case ctx.Err() != nil:
 	case check.Isolated:
-		outcome, err = runIsolated(ctx, check, e.workspace)
+		outcome, err = runIsolated(ctx, check, ws)
 	default:
-		outcome, err = check.Run(ctx, e.workspace)
+		outcome, err = check.Run(ctx, ws)
 	}
 	// Whatever a criterion makes of being interrupted, it is no verdict on the submission.
 	if ctx.Err() != nil {

@@ -58,6 +58,9 @@ type Check struct {
 	// Command is the shell text that the check runs, or nil when it runs none.
 	Command *string
 
+	// OnlyReads says that running it cannot change a file.
+	OnlyReads bool
+
 	// Paths are the path arguments of a built-in as written, and DefaultPaths those that it takes by default.
 	Paths, DefaultPaths []string
 

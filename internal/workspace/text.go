@@ -70,12 +70,21 @@ func DecodeText(path string, content []byte) (string, error) {
 // OpenText streams the text of a file of any size, decoded as by
 // [Workspace.ReadText]. An encoding error comes from the Read that meets it.
 func (w *Workspace) OpenText(path string) (io.ReadCloser, error) {
+	if text, ok := w.texts.get(path); ok {
+		return io.NopCloser(bytes.NewReader(text)), nil
+	}
 	file, size, err := w.open(path)
 	if err != nil {
 		return nil, err
 	}
 	const minBuffer, maxBuffer = 512, 128 << 10
-	return &textReader{file: file, decoder: decoder{path: path}, buf: make([]byte, min(size+minBuffer, maxBuffer))}, nil
+	t := &textReader{file: file, decoder: decoder{path: path}, buf: make([]byte, min(size+minBuffer, maxBuffer))}
+	if w.texts != nil && size <= maxStillText {
+		if t.fill(); t.err == io.EOF {
+			w.texts.keep(path, t.text)
+		}
+	}
+	return t, nil
 }
 
 type textReader struct {

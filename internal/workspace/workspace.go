@@ -29,6 +29,8 @@ type Workspace struct {
 	// trajectory checks read by default. It is subject to Maps.
 	Trajectory string
 
+	texts *stillTexts // see [Workspace.Still]
+
 	origin string // the workspace that Dir is a view of, if it is one
 
 	// Where the suite or the output folder lies in the workspace, a view has a copy of it.
@@ -44,7 +46,7 @@ type Map struct {
 // Maps that lead into the workspace lead into the view.
 func (w *Workspace) View(dir string) *Workspace {
 	view := *w
-	view.Dir, view.origin, view.Maps = dir, w.Dir, nil
+	view.Dir, view.origin, view.Maps, view.texts = dir, w.Dir, nil, nil
 	copyOf := func(folder string) string {
 		if rest, ok := below(realPath(folder), realPath(w.Dir)); ok && folder != "" {
 			return dir + rest
@@ -68,7 +70,7 @@ func (w *Workspace) At(dir string) *Workspace {
 		return w
 	}
 	moved := *w
-	moved.Dir, moved.origin = dir, w.Dir
+	moved.Dir, moved.origin, moved.texts = dir, w.Dir, nil
 	return &moved
 }
 
