@@ -19,6 +19,7 @@ var Fnmatch = &runtime.ModuleDef{
 		{Name: "fnmatchcase", Sig: "name, pat", Fn: func(_ *thread, _ value, args []value) (value, error) {
 			return matchTexts(args[0], args[1])
 		}},
+		{Name: "translate", Sig: "pat", Fn: translate},
 	},
 	Missing: fnmatchMissing,
 }

@@ -10,7 +10,7 @@ const (
 		"ENOTRECOVERABLE ENOTSOCK ENOTUNIQ EOVERFLOW EOWNERDEAD EPFNOSUPPORT EPROTO EPROTONOSUPPORT EPROTOTYPE EREMCHG " +
 		"EREMOTE EREMOTEIO ERESTART ERFKILL ESHUTDOWN ESOCKTNOSUPPORT ESRMNT ESTALE ESTRPIPE ETIME ETOOMANYREFS EUCLEAN " +
 		"EUNATCH EUSERS EXFULL errorcode"
-	fnmatchMissing = "functools os posixpath re translate"
+	fnmatchMissing = "functools os posixpath re"
 	globMissing    = "contextlib fnmatch glob0 glob1 itertools magic_check magic_check_bytes os re stat sys"
 	osMissing      = "CLD_CONTINUED CLD_DUMPED CLD_EXITED CLD_KILLED CLD_STOPPED CLD_TRAPPED CLONE_FILES CLONE_FS CLONE_NEWIPC " +
 		"CLONE_NEWNET CLONE_NEWNS CLONE_NEWPID CLONE_NEWUSER CLONE_NEWUTS CLONE_SIGHAND CLONE_SYSVSEM CLONE_THREAD " +
@@ -38,7 +38,7 @@ const (
 		"setgroups setns setpgid setpgrp setpriority setregid setresgid setresuid setreuid setsid setuid setxattr " +
 		"spawnl spawnle spawnlp spawnlpe spawnv spawnve spawnvp spawnvpe splice st statvfs statvfs_result " +
 		"supports_bytes_environ supports_dir_fd supports_effective_ids supports_fd supports_follow_symlinks sync sys " +
-		"sysconf sysconf_names system tcgetpgrp tcsetpgrp terminal_size times times_result truncate ttyname umask uname " +
+		"sysconf sysconf_names tcgetpgrp tcsetpgrp terminal_size times times_result truncate ttyname umask uname " +
 		"uname_result unsetenv unshare wait wait3 wait4 waitid waitid_result waitpid waitstatus_to_exitcode writev"
 	pathMissing   = "ALLOW_MISSING genericpath os stat supports_unicode_filenames sys"
 	shutilMissing = "COPY_BUFSIZE ExecError ReadError RegistryError chown collections disk_usage errno fnmatch get_archive_formats " +
@@ -52,7 +52,7 @@ const (
 		"S_IFWHT S_ISDOOR S_ISPORT S_ISWHT UF_APPEND UF_COMPRESSED UF_HIDDEN UF_IMMUTABLE UF_NODUMP UF_NOUNLINK " +
 		"UF_OPAQUE"
 	sysMissing = "abiflags activate_stack_trampoline addaudithook api_version audit base_exec_prefix base_prefix breakpointhook " +
-		"builtin_module_names call_tracing copyright deactivate_stack_trampoline displayhook exc_info excepthook " +
+		"builtin_module_names call_tracing copyright deactivate_stack_trampoline displayhook excepthook " +
 		"exec_prefix executable flags float_repr_style get_asyncgen_hooks get_coroutine_origin_tracking_depth " +
 		"get_int_max_str_digits getallocatedblocks getdlopenflags getfilesystemencodeerrors getprofile getrefcount " +
 		"getsizeof getswitchinterval gettrace getunicodeinternedsize hash_info hexversion implementation int_info " +

@@ -39,7 +39,7 @@ var Shutil = &runtime.ModuleDef{
 		{Name: "copytree", Sig: "src, dst, symlinks=False, ignore=None, copy_function=?, ignore_dangling_symlinks=False, dirs_exist_ok=False", Fn: copyTree},
 		{Name: "ignore_patterns", Sig: "*patterns", Fn: ignorePatterns},
 		{Name: "move", Sig: "src, dst, copy_function=?", Fn: move},
-		{Name: "rmtree", Sig: "path, ignore_errors=False, onerror=!, *, onexc=!, dir_fd=!", Fn: rmtree},
+		{Name: "rmtree", Sig: "path, ignore_errors=False, onerror=None, *, onexc=None, dir_fd=!", Fn: rmtree},
 		{Name: "which", Sig: "cmd, mode=1, path=None", Fn: which},
 	},
 	Types:   []*runtime.Type{shutilError, sameFileError, specialFileError},
@@ -282,41 +282,6 @@ func ignorePatterns(_ *thread, _ value, args []value) (value, error) {
 	return &runtime.Builtin{Name: "_ignore_patterns", Sig: "path, names", Fn: ignore}, nil
 }
 
-func rmtree(th *thread, _ value, args []value) (value, error) {
-	path, _, err := pathText(args[0])
-	if err != nil {
-		return nil, err
-	}
-	return nil, removeTree(th, path, runtime.Truth(args[1]))
-}
-
-func removeTree(th *thread, path string, ignoreErrors bool) error {
-	filter := func(err error) error {
-		if ignoreErrors {
-			return unlessOSError(err)
-		}
-		return err
-	}
-	if isLink(th, path) {
-		return filter(runtime.Errorf(runtime.OSError, "Cannot call rmtree on a symbolic link"))
-	}
-	entries, err := files.ReadDir(th, runtime.Str(path))
-	if err != nil {
-		return filter(err)
-	}
-	for _, entry := range entries {
-		if member := join(path, entry.Name); entry.IsDir(false) {
-			err = removeTree(th, member, ignoreErrors)
-		} else {
-			err = filter(files.Do(th, runtime.Str(member), unix.Unlink))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return filter(files.Do(th, runtime.Str(path), unix.Rmdir))
-}
-
 func move(th *thread, _ value, args []value) (value, error) {
 	src, dst := args[0], args[1]
 	from, err := strPath(src)
@@ -349,7 +314,7 @@ func move(th *thread, _ value, args []value) (value, error) {
 		err = runtime.Errorf(shutilError, "Cannot move a directory '%s' into itself '%s'.", from, to)
 	default:
 		if err = c.run(th, src, dst); err == nil {
-			return dst, removeTree(th, from, false)
+			return dst, treeRemoval{}.remove(th, from, src)
 		}
 	}
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 var Sys = &runtime.ModuleDef{
 	Name: "sys",
 	Funcs: []runtime.Builtin{
+		{Name: "exc_info", Fn: func(th *thread, _ value, _ []value) (value, error) { return excInfo(th), nil }},
 		{Name: "exception", Fn: handledException},
 		{Name: "exit", Sig: "status=None, /", Fn: exit},
 		{Name: "getdefaultencoding", Fn: func(*thread, value, []value) (value, error) { return str("utf-8") }},
@@ -43,6 +44,20 @@ func handledException(th *thread, _ value, _ []value) (value, error) {
 	}
 	return th.Handling, nil
 }
+
+func excInfo(th *thread) runtime.Tuple {
+	if th.Handling == nil {
+		return runtime.Tuple{runtime.None, runtime.None, runtime.None}
+	}
+	return runtime.Tuple{th.Handling.Class, th.Handling, &traceback{}}
+}
+
+// A traceback only fills its place in exc_info: to look inside is unsupported.
+type traceback struct{ runtime.Base }
+
+var tracebackType = &runtime.Type{Name: "traceback", Missing: "tb_frame tb_lasti tb_lineno tb_next"}
+
+func (*traceback) PyType() *runtime.Type { return tracebackType }
 
 func exit(_ *thread, _ value, args []value) (value, error) {
 	status, isTuple := runtime.AsTuple(args[0])
