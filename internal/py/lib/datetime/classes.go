@@ -27,6 +27,7 @@ var dateType = &runtime.Type{
 		}},
 		{Name: "replace", Sig: "year=?, month=?, day=?", Fn: replace},
 		{Name: "strftime", Sig: "format", Fn: strftime},
+		{Name: "timetuple", Fn: timeTuple},
 		{Name: "today", Class: true, Fn: today},
 		{Name: "toordinal", Fn: func(_ *thread, m value, _ []value) (value, error) {
 			return runtime.MakeInt64((m.(*moment).wall-minWall)/day + 1), nil
@@ -43,7 +44,6 @@ var dateType = &runtime.Type{
 		{Name: "resolution", Class: true, Get: func(*thread, value) (value, error) { return deltaOf(day), nil }},
 		{Name: "year", Get: func(_ *thread, m value) (value, error) { return runtime.MakeInt(m.(*moment).fields().year), nil }},
 	},
-	Missing: "timetuple",
 }
 
 var datetimeType = &runtime.Type{
@@ -66,6 +66,7 @@ var datetimeType = &runtime.Type{
 		{Name: "utcfromtimestamp", Sig: "timestamp, /", Class: true, Fn: utcFromTimestamp},
 		{Name: "utcnow", Class: true, Fn: utcNow},
 		{Name: "utcoffset", Fn: utcOffset},
+		{Name: "utctimetuple", Fn: utcTimeTuple},
 	},
 	Attrs: []runtime.Attr{
 		{Name: "fold", Get: getFold},
@@ -77,7 +78,6 @@ var datetimeType = &runtime.Type{
 		{Name: "second", Get: getSecond},
 		{Name: "tzinfo", Get: getZone},
 	},
-	Missing: "utctimetuple",
 }
 
 var timeType = &runtime.Type{

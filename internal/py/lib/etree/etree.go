@@ -42,11 +42,12 @@ var Module = &runtime.ModuleDef{
 		{Name: "fromstring", Sig: "text, parser=!", Fn: fromString},
 		{Name: "iselement", Sig: "element", Fn: isElement},
 		{Name: "parse", Sig: "source, parser=!", Fn: parseFile},
+		{Name: "tostring", Sig: toStringSig, Fn: toString},
 	},
 	Types: []*runtime.Type{elementType, treeType, parseError},
 	Missing: "C14NWriterTarget Comment ElementPath HTML_EMPTY PI ProcessingInstruction QName SubElement TreeBuilder " +
 		"VERSION XMLID XMLParser XMLPullParser canonicalize collections contextlib dump fromstringlist indent io " +
-		"iterparse re register_namespace sys tostring tostringlist warnings weakref",
+		"iterparse re register_namespace sys tostringlist warnings weakref",
 }
 
 var parseError = &runtime.Type{Name: "ParseError", Module: moduleName, Bases: []*runtime.Type{runtime.SyntaxError}, Missing: "code position"}

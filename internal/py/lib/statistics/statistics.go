@@ -19,6 +19,7 @@ var Module = &runtime.ModuleDef{
 	Name: "statistics",
 	Funcs: []runtime.Builtin{
 		{Name: "correlation", Sig: "x, y, /, *, method=!", Fn: correlation},
+		{Name: "covariance", Sig: "x, y, /", Fn: covariance},
 		{Name: "fmean", Sig: "data, weights=None", Fn: fmean},
 		{Name: "geometric_mean", Sig: "data", Fn: geometricMean},
 		{Name: "harmonic_mean", Sig: "data, weights=!", Fn: harmonicMean},
@@ -35,7 +36,7 @@ var Module = &runtime.ModuleDef{
 		{Name: "variance", Sig: "data, xbar=None", Fn: func(th *thread, _ value, args []value) (value, error) { return variance(th, args, 1) }},
 	},
 	Types: []*runtime.Type{errorType},
-	Missing: "Counter Decimal Fraction LinearRegression NormalDist bisect_left bisect_right count covariance defaultdict erf exp " +
+	Missing: "Counter Decimal Fraction LinearRegression NormalDist bisect_left bisect_right count defaultdict erf exp " +
 		"fabs fsum groupby hypot itemgetter linear_regression log math median_grouped namedtuple numbers random reduce repeat sqrt sumprod sys tau",
 }
 
@@ -223,20 +224,19 @@ func geometricMean(th *thread, _ value, args []value) (value, error) {
 	return result, c.err
 }
 
-func correlation(th *thread, _ value, args []value) (value, error) {
+// deviations returns two series of one length, each less its mean.
+func deviations(c *calculator, args []value) (x, y []value, err error) {
 	var series [2][]value
 	for i := range series {
-		_, err := runtime.Len(th, args[i])
-		if err == nil {
-			series[i], err = points(th, args[i], 2)
+		if _, err = runtime.Len(c.th, args[i]); err == nil {
+			series[i], err = points(c.th, args[i], 2)
 		}
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	c, x, y := calculator{th: th}, series[0], series[1]
-	if len(x) != len(y) {
-		return nil, runtime.Errorf(errorType, "correlation requires that both inputs have same number of data points")
+	if len(series[0]) != len(series[1]) {
+		return nil, nil, runtime.Errorf(errorType, "both inputs must have the same number of data points")
 	}
 	for _, items := range series {
 		center := c.average(items)
@@ -244,6 +244,24 @@ func correlation(th *thread, _ value, args []value) (value, error) {
 			items[i] = c.do(item, runtime.Sub, center)
 		}
 	}
+	return series[0], series[1], nil
+}
+
+func correlation(th *thread, _ value, args []value) (value, error) {
+	c := calculator{th: th}
+	x, y, err := deviations(&c, args)
+	if err != nil {
+		return nil, err
+	}
 	spread := c.call("sqrt", c.do(c.sumProducts(x, x), runtime.Mul, c.sumProducts(y, y)))
 	return c.ratio(c.sumProducts(x, y), spread, "at least one of the inputs is constant")
+}
+
+func covariance(th *thread, _ value, args []value) (value, error) {
+	c := calculator{th: th}
+	x, y, err := deviations(&c, args)
+	if err != nil {
+		return nil, err
+	}
+	return c.ratio(c.sumProducts(x, y), runtime.MakeInt(len(x)-1), "covariance requires at least two data points")
 }
