@@ -58,9 +58,7 @@ func (o object) indented() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var out bytes.Buffer
-	err = json.Indent(&out, compact, "", "  ")
-	return out.Bytes(), err
+	return indentJSON(compact), nil
 }
 
 // jsonText returns a value of the details as indented JSON, for people to read.

@@ -108,6 +108,8 @@ func (w *jsonWriter) entry(e *scoring.Entry) {
 		w.encode(e)
 		return
 	}
+	const usualCriterionSize = 192
+	w.Grow(usualCriterionSize * len(e.Criteria))
 	w.WriteByte('{')
 	w.key("score").number(e.Score)
 	w.key("kind").text(string(e.Kind))
