@@ -11,8 +11,8 @@ import (
 	"github.com/klauspost/compress/zlib"
 )
 
-// decodePNG reads the commonest kind of PNG itself, in half the time that
-// image/png takes. That has the last word on any other, and on a damaged one.
+// decodePNG reads the commonest kind of PNG itself, which is faster.
+// image/png has the last word on any other, and on a damaged one.
 func decodePNG(ctx context.Context, f *File) (Pixels, error) {
 	if pixels := decodeCommonPNG(ctx, f); pixels != nil {
 		return pixels, nil
