@@ -3,6 +3,7 @@ package py
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/rewardkit/rewardkit/internal/diag"
 	"github.com/rewardkit/rewardkit/internal/py/lib"
@@ -199,7 +200,7 @@ func (f *fileChecker) target(x syntax.Expr) {
 	}
 	f.node(attr.X)
 	f.ownAttributes[attr.Name] = true
-	if module, ok := f.meaning(attr.X).(location); ok && module.def != nil {
+	if module, ok := f.meaning(attr.X).(location); ok && module.def != nil && !slices.Contains(strings.Fields(module.def.Settable), attr.Name) {
 		f.unsupported(attr.NamePos, "changing "+module.name+"."+attr.Name, "")
 	}
 }

@@ -125,6 +125,13 @@ func (f *fileChecker) noteSysPath() {
 		switch n := n.(type) {
 		case *syntax.Assign:
 			guess.note(n.Targets[0], n.Value)
+			if part, ok := n.Targets[0].(*syntax.Subscript); isSysPath(n.Targets[0]) || ok && isSysPath(part.X) {
+				first = append(guess.folders(n.Value), first...)
+			}
+		case *syntax.FunctionDef:
+			if result, ok := n.Body[len(n.Body)-1].(*syntax.Return); ok {
+				guess.note(n.Name, result.Value)
+			}
 		case *syntax.AnnAssign:
 			guess.note(n.Target, n.Value)
 		case *syntax.For:

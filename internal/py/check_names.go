@@ -83,10 +83,8 @@ func (f *fileChecker) member(module location, name string) any {
 			return class
 		}
 	}
-	if module.provided() || module.isBareFolder() {
-		if child := f.in.findChild(module, name); child.found() {
-			return child
-		}
+	if child := f.in.findChild(module, name); child.found() {
+		return child
 	}
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 // wrong guess changes no score: the import itself reads the real sys.path.
 type pathGuesser struct {
 	file   string
-	values map[string]syntax.Expr // the last value assigned to each name
+	values map[string]syntax.Expr // the last value assigned to each name, or what the function of that name returns
 	steps  int
 	failed bool // some call of folders found none
 }
@@ -54,6 +54,9 @@ func (g *pathGuesser) paths(x syntax.Expr) []string {
 	case *syntax.FString:
 		return g.join(x.Parts...)
 	case *syntax.BinOp:
+		if isSysPath(x.X) || isSysPath(x.Y) {
+			return g.each([]syntax.Expr{x.X, x.Y})
+		}
 		return g.join(x.X, x.Y)
 	case *syntax.Attribute:
 		if x.Name == "parent" {
@@ -83,7 +86,9 @@ func (g *pathGuesser) call(x *syntax.Call) []string {
 	case name == "resolve" || name == "absolute" || name == "as_posix":
 		return g.paths(receiver)
 	case len(x.Args) == 0:
-		return nil
+		return g.paths(x.Func)
+	case len(x.Args) == 2 && (name == "get" || name == "getenv"):
+		return g.paths(x.Args[1])
 	}
 	switch name {
 	case "str", "Path", "join", "abspath", "realpath", "normpath", "fspath":
