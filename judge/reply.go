@@ -21,10 +21,12 @@ func readReply(text string, criteria []schema.Criterion) ([]Verdict, error) {
 		return nil, errors.New("the reply is empty")
 	}
 	objects, prose := splitReply(text)
-	answers := slices.DeleteFunc(objects, func(object string) bool { return !mentionsKey(object, "score") })
+	answers := slices.DeleteFunc(objects, func(object string) bool { return !attempts(object, criteria) })
 	switch {
 	case mentionsKey(prose, "score", "explanation", "reasoning"):
 		return nil, errors.New("the reply holds an answer that is not valid JSON")
+	case len(answers) == 0 && mentionsKey(text, "score"):
+		return nil, errors.New("the reply holds no JSON object that names the criteria")
 	case len(answers) == 0:
 		return nil, errors.New("the reply holds no JSON object with a score")
 	case len(answers) > 1:
@@ -46,6 +48,13 @@ func readReply(text string, criteria []schema.Criterion) ([]Verdict, error) {
 		}
 	}
 	return verdicts, nil
+}
+
+// attempts reports whether an object could be meant as the answer. One to
+// several criteria names them, which sets it apart from a score that is only quoted.
+func attempts(object string, criteria []schema.Criterion) bool {
+	named := func(c schema.Criterion) bool { return mentionsKey(object, c.Name) }
+	return mentionsKey(object, "score") && (len(criteria) == 1 || slices.ContainsFunc(criteria, named))
 }
 
 // splitReply returns the outermost JSON objects in text, and all that is outside them.

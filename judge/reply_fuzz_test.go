@@ -29,7 +29,7 @@ func FuzzReadReply(f *testing.F) {
 					t.Errorf("%s scores %v", criteria[i].Name, score)
 				}
 			}
-			if _, err := readReply(reply+"\n"+`{"score": 1}`, criteria); err == nil {
+			if _, err := readReply(reply+"\n"+`{"a": {"score": 1}}`, criteria); err == nil {
 				t.Error("a second answer is accepted")
 			}
 		}

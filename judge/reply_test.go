@@ -74,6 +74,7 @@ func TestReadReply(t *testing.T) {
 		{"a", `{"explanation": "it says {\"score\": \"yes\"}", "score": "no"}`, `no it says {"score": "yes"}`},
 		{"a", `{"a": ` + yes + `}`, "yes fine"},
 		{"a b", `{"b": ` + no + `, "a": ` + yes + `, "extra": 1}`, "yes fine no poor"},
+		{"a b", `The game prints {"score": 100}. {"a": ` + yes + `, "b": ` + no + `}`, "yes fine no poor"},
 		{"score", yes, "yes fine"},
 		{"score explanation", `{"score": ` + no + `, "explanation": ` + yes + `}`, "no poor yes fine"},
 
@@ -87,6 +88,8 @@ func TestReadReply(t *testing.T) {
 		{"a", `{"score": "no", "score": "yes"}`, `the reply has the key "score" twice`},
 		{"a", `{"score": "no", "a": ` + yes + `}`, "the reply answers a twice"},
 		{"a", `{"other": ` + yes + `}`, "the answer to a has no score"},
+		{"a b", yes, "the reply holds no JSON object that names the criteria"},
+		{"a b", `{"a": ` + yes + `, "b": ` + yes + `} or rather {"b": ` + no + `}`, "the reply holds 2 answers"},
 		{"a b", `{"a": ` + yes + `}`, "the reply does not answer b"},
 		{"a b", `{"a": ` + yes + `, "b": "yes"}`, "the answer to b is not an object"},
 		{"a b", `{"a": ` + yes + `, "b": {"score": 7}}`, `the score of b is 7, want "yes" or "no"`},
