@@ -127,18 +127,22 @@ type Agent struct {
 	pathErr  error
 }
 
-// Open checks a configuration and its credentials. It starts no program.
+// Open checks a configuration, its credentials, and that the CLI can be had. It starts no program.
 func Open(config Config) (*Agent, error) {
 	a, err := configure(config)
 	if err != nil {
 		return nil, err
 	}
 	a.learnSecrets()
-	if _, err := a.env.LookPath(a.program); err != nil && a.npmPackage == "" {
+	missing := !a.isOnPath(a.program)
+	if missing && a.npmPackage == "" {
 		return nil, a.cannotInstall()
 	}
 	if err := a.driver.authorize(a.env); err != nil {
 		return nil, err
+	}
+	if missing && !a.isInstalled() && !a.isOnPath("npm") {
+		return nil, a.cannotInstall()
 	}
 	return a, nil
 }

@@ -136,11 +136,18 @@ func (s *session) crash(result proc.Result) string {
 // noResult ends a run that printed no closing report.
 func (s *session) noResult(reply Reply, result proc.Result) (Reply, error) {
 	failure := cmp.Or(s.crash(result), s.name+" ended without a result"+s.lastWords(result))
-	if isRefusal(0, failure) {
+	if isRefusal(0, failure) || didNotStart(result) {
 		return reply, errors.New(failure)
 	}
 	reply.Unfinished = failure
 	return reply, nil
+}
+
+// didNotStart reports whether a CLI lacks its interpreter, or is of a version that does not take our flags.
+func didNotStart(result proc.Result) bool {
+	const notExecutable, notFound = 126, 127
+	return result.ExitCode == notExecutable || result.ExitCode == notFound ||
+		strings.Contains(result.Stderr.Text, "error: unknown option") || strings.Contains(result.Stderr.Text, "error: unexpected argument")
 }
 
 // lastWords quotes the end of stderr, after a colon.
@@ -174,8 +181,8 @@ func (s *session) fail(reply Reply, status int, message string) (Reply, error) {
 	return reply, nil
 }
 
-// isRefusal reports whether a provider refused the key or the model. Not every
-// CLI passes the status on as a number.
+// isRefusal reports whether a provider refused the key, the account or the
+// model. Not every CLI passes the status on as a number.
 func isRefusal(status int, message string) bool {
 	switch status {
 	case http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden, http.StatusNotFound:
@@ -185,6 +192,7 @@ func isRefusal(status int, message string) bool {
 	for _, sign := range []string{
 		"status 401", "status 402", "status 403", "status 404", "http 401", "http 403", "unauthorized",
 		"invalid api key", "invalid_api_key", "incorrect api key", "authentication", "not logged in", "model_not_found",
+		"credit balance", "insufficient_quota", "exceeded your current quota", "quota exceeded. check your plan",
 	} {
 		if strings.Contains(message, sign) {
 			return true

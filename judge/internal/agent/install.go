@@ -67,6 +67,22 @@ func (s *session) hasVersion(ctx context.Context, path string) bool {
 	})
 }
 
+// installation returns the CLI's place in the cache folder, its program, and the mark of a whole installation.
+func (a *Agent) installation() (dir, path, mark string) {
+	dir = filepath.Join(cacheFolder(a.env), "rewardkit", "agents", a.name+"-"+cmp.Or(a.version, a.tested))
+	return dir, filepath.Join(dir, "node_modules", ".bin", a.program), filepath.Join(dir, "installed")
+}
+
+func (a *Agent) isInstalled() bool {
+	dir, path, mark := a.installation()
+	return filepath.IsAbs(dir) && exists(mark) && exists(path)
+}
+
+func (a *Agent) isOnPath(program string) bool {
+	_, err := a.env.LookPath(program)
+	return err == nil
+}
+
 // install returns the CLI in the cache folder, and first puts it there if need
 // be. A file lock keeps other processes out meanwhile, and a mark written last
 // tells a whole installation from one that was cut short.
@@ -74,18 +90,15 @@ func (s *session) install(ctx context.Context) (string, error) {
 	if s.npmPackage == "" {
 		return "", s.cannotInstall()
 	}
-	version := cmp.Or(s.version, s.tested)
-	dir := filepath.Join(cacheFolder(s.env), "rewardkit", "agents", s.name+"-"+version)
-	path, mark := filepath.Join(dir, "node_modules", ".bin", s.program), filepath.Join(dir, "installed")
-	isInstalled := func() bool { return filepath.IsAbs(dir) && exists(mark) && exists(path) }
-	if isInstalled() {
+	dir, path, mark := s.installation()
+	if s.isInstalled() {
 		return path, nil
 	}
 	npm, err := s.env.LookPath("npm")
 	if err != nil {
 		return "", s.cannotInstall()
 	}
-	spec := s.npmPackage + "@" + version
+	spec := s.npmPackage + "@" + cmp.Or(s.version, s.tested)
 	if !filepath.IsAbs(dir) {
 		return "", fmt.Errorf("cannot install %s without a cache folder: set HOME or XDG_CACHE_HOME", spec)
 	}
@@ -94,7 +107,7 @@ func (s *session) install(ctx context.Context) (string, error) {
 		return "", fmt.Errorf("cannot install %s: %w", spec, err)
 	}
 	defer func() { _ = lock.Close() }()
-	if isInstalled() {
+	if s.isInstalled() {
 		return path, nil
 	}
 	err = s.runNPM(ctx, npm, spec, dir)
