@@ -43,9 +43,10 @@ type reply struct {
 }
 
 // An unanswered is the error of a judge that was asked properly and gave no
-// valid answer: its replies were unusable, it timed out, or its provider stayed
-// down. That costs a sample, and is all that on_error = "drop" forgives. Any
-// other error would strike every submission alike, or is no fault of the judge.
+// valid answer: its replies were unusable, it timed out, its provider stayed
+// down, or the submission is more than it can read. That costs a sample, and is
+// all that on_error = "drop" forgives. Any other error would strike every
+// submission alike, or is no fault of the judge.
 type unanswered struct{ error }
 
 func (u unanswered) Unwrap() error { return u.error }

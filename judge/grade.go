@@ -10,6 +10,7 @@ import (
 
 	"github.com/rewardkit/rewardkit/internal/secret"
 	"github.com/rewardkit/rewardkit/internal/workspace"
+	"github.com/rewardkit/rewardkit/judge/internal/llm"
 	"github.com/rewardkit/rewardkit/scoring"
 )
 
@@ -61,7 +62,7 @@ func (j *Judge) Grade(ctx context.Context, ws *workspace.Workspace, policy Polic
 			}
 			running.Go(func() {
 				defer turns.release()
-				s.err = g.draw(ctx, prepare, n, s)
+				s.err = g.excuseOverflow(c, g.draw(ctx, prepare, n, s))
 				g.haltIfFailed(c, s)
 			})
 		}
@@ -113,6 +114,15 @@ func (g *grading) draw(ctx context.Context, prepare func() (question, error), n 
 		}
 	}
 	return unanswered{fmt.Errorf("no valid answer in %d tries; in the last, %w", tries, flaw)}
+}
+
+// excuseOverflow takes a request that is too large for the model as unanswered.
+// That of a guard which penalizes is not, or padding would get a submission past it.
+func (g *grading) excuseOverflow(c *call, err error) error {
+	if !errors.Is(err, llm.ErrTooLong) || c.guardOnly() && g.settings.Guard == guardPenalize {
+		return err
+	}
+	return unanswered{err}
 }
 
 // haltIfFailed is called as each sample ends, before another can take its turn.
