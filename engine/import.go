@@ -57,7 +57,7 @@ func (x exportedSuite) load(tests []string, opts Options) (*Suite, error) {
 	s := &Suite{
 		name: x.Name, opts: opts, imported: true, warnings: x.Warnings,
 		workspace: &workspace.Workspace{Env: env, Procs: &proc.Group{}},
-		judges:    newJudgeClient(env, opts), censor: newCensor(env, opts.Stderr),
+		judges:    newJudgeClient(env, nil, opts), censor: newCensor(env, opts.Stderr),
 	}
 	tests = slices.Clone(tests)
 	for i, dir := range tests {

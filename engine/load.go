@@ -53,7 +53,7 @@ func load(ctx context.Context, dir string, opts Options, why purpose) (*Suite, e
 	if err != nil {
 		return nil, err
 	}
-	s := &Suite{name: basename(ws.Env, dir), opts: opts, workspace: ws, judges: newJudgeClient(ws.Env, opts), censor: newCensor(ws.Env, opts.Stderr)}
+	s := &Suite{name: basename(ws.Env, dir), opts: opts, workspace: ws, judges: newJudgeClient(ws.Env, ws.Maps, opts), censor: newCensor(ws.Env, opts.Stderr)}
 	ctx, release := s.untilDeadline(ctx)
 	defer release()
 	s.plan, s.warnings = loadOrGiveUp(ctx, suite.Options{

@@ -32,6 +32,7 @@ import (
 
 	"github.com/rewardkit/rewardkit/internal/diag"
 	"github.com/rewardkit/rewardkit/internal/proc"
+	"github.com/rewardkit/rewardkit/internal/workspace"
 	"github.com/rewardkit/rewardkit/judge/internal/agent"
 	"github.com/rewardkit/rewardkit/judge/internal/llm"
 	"github.com/rewardkit/rewardkit/schema"
@@ -46,6 +47,9 @@ type Options struct {
 
 	// Limits may be shared with other clients. Nil is unlimited.
 	Limits *Limits
+
+	// Maps move the path of a prompt template, which is read before there is a workspace.
+	Maps []workspace.Map
 
 	// CacheDir is the absolute folder that keeps valid answers. Empty keeps none.
 	CacheDir string
@@ -91,7 +95,7 @@ func (c *Client) Load(file *schema.JudgeFile, path string) (*Judge, diag.List) {
 	var diags diag.List
 	if name := file.Judge.PromptTemplate; name != "" {
 		var err error
-		if j.template, err = readTemplate(filepath.Dir(path), name); err != nil {
+		if j.template, err = readTemplate(filepath.Dir(path), name, c.opts.Maps); err != nil {
 			diags.Errorf(file.Judge.Pos("prompt_template"), "the prompt template %s %v", name, err)
 		}
 	}

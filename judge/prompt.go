@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"strings"
 
 	"github.com/rewardkit/rewardkit/internal/sniff"
@@ -42,11 +41,8 @@ const (
 )
 
 // readTemplate's error follows the template's name in a sentence.
-func readTemplate(dir, name string) (string, error) {
-	path := name
-	if !filepath.IsAbs(name) {
-		path = dir + "/" + name
-	}
+func readTemplate(dir, name string, maps []workspace.Map) (string, error) {
+	path := (&workspace.Workspace{Dir: dir, Maps: maps}).Resolve(name)
 	// The author's file needs no guard, but it is decoded like any other text.
 	files := new(workspace.Workspace)
 	template, err := files.ReadText(path)
