@@ -336,3 +336,29 @@ def raises(workspace):
 		t.Errorf("stderr is %q", got)
 	}
 }
+
+func TestRequestTooLargeForTheModel(t *testing.T) {
+	tooLong := judgetest.Step{Status: 400, Message: "prompt is too long"}
+	newTask(t, judgetest.Script{Always: tooLong}, likerts("", 1)).want("none", 1)
+	newTask(t, judgetest.Script{Always: tooLong}, likerts("on_error = 'drop'", 1)).want("0.0", 1, "too large for the model")
+
+	onlyGuard := judgetest.Script{First: []judgetest.Step{judgetest.Say(`{"score": 5}`)}, Always: tooLong}
+	newTask(t, onlyGuard, likerts("mode = 'individual'; guard = 'flag'", 1)).want("1.0", 2)
+	newTask(t, onlyGuard, likerts("mode = 'individual'; guard = 'penalize'; on_error = 'drop'", 1)).want("none", 2)
+}
+
+func TestPromptTemplateIsMapped(t *testing.T) {
+	k := newTask(t, judgetest.Script{Always: judgetest.Say(`{"score": 5}`)}, likerts("prompt_template = '/prompts/marking.md'", 1))
+	k.write("tests/marking.md", "Mark these: {criteria}")
+	k.opts.Maps = []engine.Map{{From: "/prompts", To: k.root + "/tests"}}
+	k.want("1.0", 1)
+}
+
+func TestAgentThatCannotBeInstalledIsNoZero(t *testing.T) {
+	k := newTask(t, judgetest.Script{}, likerts("judge = 'claude-code'", 1))
+	k.opts.Env = append(k.server.Env(), "HOME="+k.root+"/home", "PATH="+k.root+"/bin")
+	k.opts.ErrorsScoreZero = true
+	if _, err := engine.Grade(t.Context(), k.root+"/tests", k.opts); err == nil || !strings.Contains(err.Error(), "install npm") {
+		t.Errorf("got the error %v, want one that says what to install", err)
+	}
+}
