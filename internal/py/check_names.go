@@ -216,7 +216,7 @@ func isCommonDunder(name string) bool {
 
 // lackingAttribute names an attribute that some type lacks and none has, or else returns "".
 func (c *checker) lackingAttribute(name string, called bool) string {
-	if isCommonDunder(name) {
+	if isCommonDunder(name) || runtime.IsItemMethod(name) {
 		return ""
 	}
 	what := ""

@@ -1,5 +1,7 @@
 package runtime
 
+import "slices"
+
 // CoreTypes lists the types of this package whose instances have attributes,
 // besides the exceptions. It is for the static check.
 var CoreTypes = []*Type{
@@ -46,6 +48,8 @@ func getAttr(th *Thread, v Value, name string, least Support) (Value, error) {
 		return &boundMethod{method, v}, nil
 	case name == "__class__":
 		return t, nil
+	case IsItemMethod(name) && (surelyHas(v, name) || slices.ContainsFunc(t.Bases, isBuiltinContainer)):
+		return &boundMethod{itemMethod(name), v}, nil
 	case support == Lacking, isDunder(name) && !surelyLacks(v, name):
 		return nil, Unsupported("the attribute %s of %s", name, t.QualifiedName())
 	}
@@ -56,6 +60,25 @@ func getAttr(th *Thread, v Value, name string, least Support) (Value, error) {
 		return nil, Errorf(AttributeError, "type object '%s' has no attribute '%s'", v.Name, name)
 	}
 	return nil, Errorf(AttributeError, "'%s' object has no attribute '%s'", t.Name, name)
+}
+
+// IsItemMethod reports whether name is a special method that the built-in
+// containers give out, as in max(scores, key=scores.__getitem__).
+func IsItemMethod(name string) bool { return name == "__getitem__" || name == "__contains__" }
+
+// isBuiltinContainer goes by name, since the tables of these types depend on getAttr.
+func isBuiltinContainer(t *Type) bool {
+	return t.Module == "" && (t.Name == "dict" || t.Name == "tuple")
+}
+
+func itemMethod(name string) *Builtin {
+	return &Builtin{Name: name, Sig: "key, /", Fn: func(th *Thread, self Value, args []Value) (Value, error) {
+		if name == "__getitem__" {
+			return GetItem(th, self, args[0])
+		}
+		found, err := Contains(th, self, args[0])
+		return Bool(found), err
+	}}
 }
 
 // surelyLacks reports whether v has no special attribute of this name in
@@ -79,7 +102,7 @@ func surelyLacks(v Value, name string) bool {
 }
 
 // surelyHas reports whether v has a special attribute of this name in CPython,
-// although it cannot be taken here.
+// whether or not it can be taken here.
 func surelyHas(v Value, name string) bool {
 	switch v.(type) {
 	case Str, Bytes, Tuple, *List, *Dict:
