@@ -20,7 +20,8 @@ func initBudget(pkg string) int {
 	case "go.yaml.in/yaml/v4", "encoding/xml":
 		return 40 << 10
 	case "unicode", "go.starlark.net/starlark", "github.com/dustin/go-humanize",
-		"vendor/golang.org/x/net/http2/hpack", "github.com/richardlehane/msoleps/types":
+		"vendor/golang.org/x/net/http2/hpack", "github.com/richardlehane/msoleps/types",
+		"github.com/klauspost/compress/flate":
 		return 20 << 10
 	}
 	if pkg == "main" || strings.HasPrefix(pkg, "github.com/rewardkit/") {
