@@ -14,7 +14,7 @@ import (
 
 func jsonKeyEquals(_ context.Context, c *call) error {
 	path, key, want := c.text("path"), c.text("key"), c.value("expected")
-	document, err := readJSON(c.ws, path)
+	document, err := readJSONToLookUp(c.ws, path)
 	if err != nil {
 		return err
 	}
@@ -30,7 +30,7 @@ func jsonKeyEquals(_ context.Context, c *call) error {
 
 func jsonPathEquals(_ context.Context, c *call) error {
 	path, route, want := c.text("path"), c.text("json_path"), c.value("expected")
-	found, err := readJSON(c.ws, path)
+	found, err := readJSONToLookUp(c.ws, path)
 	if err != nil {
 		return err
 	}
@@ -80,6 +80,18 @@ func item[T any](list []T, index int) (v T, ok bool) {
 // readJSON parses a file. Checks share the result, and must not change it.
 func readJSON(ws *workspace.Workspace, path string) (any, error) {
 	document, err := ws.Parse(path, "json", parseJSON)
+	if err != nil {
+		return nil, malformed(path, err)
+	}
+	return document, nil
+}
+
+// readJSONToLookUp is readJSON for checks that take a member, and never the whole document.
+func readJSONToLookUp(ws *workspace.Workspace, path string) (any, error) {
+	document, err := ws.Parse(path, "json members", func(text string) (any, error) {
+		document, err := parseJSON(text)
+		return indexed(document), err
+	})
 	if err != nil {
 		return nil, malformed(path, err)
 	}

@@ -19,6 +19,25 @@ func built(v any) any {
 	return v
 }
 
+// indexed splits a raw object of few keys into its members, which stay raw. A
+// look-up would otherwise pass over all the text, since the last of a key wins.
+func indexed(v any) any {
+	const maxMembers = 100
+	raw, ok := v.(data.RawJSON)
+	if !ok || !raw.IsObject() {
+		return v
+	}
+	object := &data.Dict{}
+	for key, member := range raw.Members() {
+		_, repeated := object.Get(key)
+		if repeated || len(object.Items) == maxMembers {
+			return v
+		}
+		object.Items = append(object.Items, data.Item{Key: key, Value: member.Value()})
+	}
+	return object
+}
+
 func isObject(v any) bool {
 	raw, isRaw := v.(data.RawJSON)
 	_, isDict := v.(*data.Dict)
