@@ -123,8 +123,10 @@ func (b Builtin) describe(args []argument) string {
 			}
 		}
 	}
-	if t, ok := args[len(args)-1].value.(*tolerance); ok {
-		out.WriteString(t.suffix())
+	for _, arg := range args {
+		if t, ok := arg.value.(*tolerance); ok {
+			out.WriteString(t.suffix())
+		}
 	}
 	return out.String()
 }

@@ -20,6 +20,7 @@ const (
 	Unsupported             // it needs CPython; this must never become a score
 	Cancelled               // the context ended
 	Failed                  // anything else: fail(), a syntax error, a native function's own error
+	Crashed                 // a fault of ours; this must never become a score either
 )
 
 // An Error is why embedded code stopped.

@@ -134,7 +134,7 @@ func (in *Interpreter) Do(ctx context.Context, f func(th *runtime.Thread) error)
 	in.machine.Attach(th)
 	defer func() {
 		if r := recover(); r != nil {
-			err = &Error{Kind: Failed, Msg: fmt.Sprintf("internal error in the embedded interpreter: %v", r)}
+			err = &Error{Kind: Crashed, Msg: fmt.Sprintf("internal error in the embedded interpreter: %v", r)}
 		}
 	}()
 	if err = context.Cause(ctx); err == nil {

@@ -93,7 +93,7 @@ func TestPanicIsAnErrorAndLeavesTheInterpreterUsable(t *testing.T) {
 	f := newFixture(t)
 	f.native("crash", func(*runtime.Thread) { panic("a bug") })
 	_, err := f.RunFile(t.Context(), f.write("bad.py", "import host\ntry:\n    host.crash()\nexcept BaseException:\n    pass\n"))
-	if e, ok := errors.AsType[*py.Error](err); !ok || e.Kind != py.Failed || !strings.Contains(e.Msg, "a bug") {
+	if e, ok := errors.AsType[*py.Error](err); !ok || e.Kind != py.Crashed || !strings.Contains(e.Msg, "a bug") {
 		t.Errorf("got %v, want the panic's message", err)
 	}
 	f.run("good.py", "assert 1 + 1 == 2")

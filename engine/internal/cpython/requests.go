@@ -57,7 +57,7 @@ func cannotRun(err error) bool {
 func (e *Engine) handle(m message) (_ data.Value, err error) {
 	defer func() {
 		if r := recover(); r != nil {
-			err = fmt.Errorf("internal error: %v", r)
+			err = &registry.Failure{Msg: fmt.Sprintf("internal error: %v", r), CannotRun: true}
 		}
 	}()
 	switch m.kind {

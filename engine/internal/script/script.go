@@ -123,7 +123,7 @@ func failureOf(err error) error {
 		return err
 	}
 	d := diagnosticOf(stopped)
-	failure := &registry.Failure{Msg: d.Message(), Traceback: d.Detail, CannotRun: stopped.Kind == py.Unsupported}
+	failure := &registry.Failure{Msg: d.Message(), Traceback: d.Detail, CannotRun: stopped.Kind == py.Unsupported || stopped.Kind == py.Crashed}
 	if inner, ok := errors.AsType[*registry.Failure](stopped.Err); ok && inner.CannotRun {
 		failure.CannotRun = true
 	}
