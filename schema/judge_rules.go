@@ -29,7 +29,7 @@ func (f *JudgeFile) check(diags *diag.List) {
 		c := &f.Criteria[i]
 		c.applyAnnotations()
 		c.checkScale(diags)
-		checkWeight(diags, c.Pos("weight"), c.Name, c.Weight, f.Scoring.Aggregation)
+		CheckWeight(diags, c.Pos("weight"), c.Name, c.Weight, f.Scoring.Aggregation)
 		if len(c.Files) > 0 && f.Judge.Mode != Individual && f.Judge.sound("mode") {
 			diags.Errorf(c.Pos("files"), "a criterion's own files need mode = %q in [judge]", Individual)
 		}

@@ -43,12 +43,15 @@ type Reward struct {
 func (f *RewardFile) check(diags *diag.List) {
 	for _, reward := range f.Rewards {
 		for _, input := range slices.Sorted(maps.Keys(reward.Weights)) {
-			checkWeight(diags, reward.Pos("weights", input), input, reward.Weights[input], reward.Aggregation)
+			CheckWeight(diags, reward.Pos("weights", input), input, reward.Weights[input], reward.Aggregation)
 		}
 	}
 }
 
-func checkWeight(diags *diag.List, pos diag.Pos, name string, weight float64, aggregation scoring.Aggregation) {
+// CheckWeight refuses a negative weight outside weighted-sum. An empty
+// aggregation is one that was misspelt, and has been reported. The loader of a
+// suite applies it to the weights that no one file can judge.
+func CheckWeight(diags *diag.List, pos diag.Pos, name string, weight float64, aggregation scoring.Aggregation) {
 	if weight < 0 && aggregation != "" && aggregation != scoring.WeightedSum {
 		diags.Errorf(pos, "%q has the negative weight %v, which needs aggregation = %q, not %q", name, weight, scoring.WeightedSum, aggregation)
 	}

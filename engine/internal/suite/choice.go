@@ -39,7 +39,9 @@ func (l *loader) chooseEngine(embedded *script.Engine, files []string) (python s
 			l.noteFile(path, diag.List{{Pos: diag.Pos{File: l.shown(path), Line: 1}, Msg: "the file is larger than the limit of 16 MiB"}})
 		} else if !isPython(path) {
 			l.refuse(path, l.check(embedded, path))
-		} else if reports[path] = (py.Report{}); l.Engine != EnginePython {
+		} else if l.Engine == EnginePython {
+			reports[path] = py.Report{} // What the embedded interpreter lacks does not matter.
+		} else {
 			reports[path] = l.check(embedded, path)
 			unsupported.Add(reports[path].Unsupported...)
 			unparsed.Add(reports[path].Errors...)

@@ -35,7 +35,7 @@ func (l *loader) applyScoring(config *schema.RewardFile, inputs []*input) {
 	}
 	for _, in := range inputs {
 		for _, entry := range in.entries {
-			l.checkWeight(entry.Pos, entry.Name, entry.Weight, in.node.Rule.Aggregation)
+			schema.CheckWeight(&l.diagnostics, entry.Pos, entry.Name, entry.Weight, in.node.Rule.Aggregation)
 		}
 	}
 }
@@ -71,14 +71,6 @@ func (l *loader) findInput(inputs []*input, name string, pos diag.Pos, setting s
 	}
 	l.diagnostics.Add(d)
 	return nil
-}
-
-// checkWeight refuses a negative weight outside weighted-sum. An empty
-// aggregation is one that was misspelt, and has been reported.
-func (l *loader) checkWeight(pos diag.Pos, name string, weight float64, aggregation scoring.Aggregation) {
-	if weight < 0 && aggregation != "" && aggregation != scoring.WeightedSum {
-		l.diagnostics.Errorf(pos, "%q has the negative weight %v, which needs aggregation = %q, not %q", name, weight, scoring.WeightedSum, aggregation)
-	}
 }
 
 func (l *loader) checkRule(table schema.Table, aggregation scoring.Aggregation) {

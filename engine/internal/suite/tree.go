@@ -117,7 +117,7 @@ func (l *loader) group(inputs []*input, reward *schema.Reward) *scoring.Node {
 		weight, named := reward.Weights[in.name]
 		if !named {
 			weight = in.weight
-			l.checkWeight(in.weightPos, in.name, weight, reward.Aggregation)
+			schema.CheckWeight(&l.diagnostics, in.weightPos, in.name, weight, reward.Aggregation)
 		}
 		if in.node != nil {
 			gate := slices.Contains(reward.Gates, in.name)
